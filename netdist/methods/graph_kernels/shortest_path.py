@@ -79,7 +79,7 @@ class ShortestPathKernel(Kernel, BlockMethod[PathCounts]):
     departure = "A path's length is its number of edges, whatever their weights."
     takes = "both"
     reads_node_types = True
-    block_size = 1536
+    block_size = 768
 
     def signature(self, graph: Graph) -> PathCounts:
         return self.signatures([graph])[0]

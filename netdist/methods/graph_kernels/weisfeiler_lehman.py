@@ -70,7 +70,7 @@ class WeisfeilerLehmanKernel(Kernel, BlockMethod[Graph]):
     citation = "Shervashidze et al., JMLR 12, 2539 (2011); Kriege et al., NeurIPS 29 (2016)"
     takes = "both"
     reads_node_types = True
-    block_size = 1536
+    block_size = 768
 
     def __post_init__(self) -> None:
         self._check_count("iterations", 0)

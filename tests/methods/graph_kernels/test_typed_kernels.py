@@ -63,10 +63,11 @@ def test_equal_to_the_definitions(types, directed, dense_share, monkeypatch):
 
 
 @pytest.mark.parametrize("directed", [False, True])
-def test_paths_of_large_graphs_and_of_many_types(directed, monkeypatch):
-    monkeypatch.setattr(shortest_path, "GROUP_SIZE", 7)
+@pytest.mark.parametrize("group_size", [7, 1024])
+def test_paths_of_large_graphs_and_of_many_types(directed, group_size, monkeypatch):
+    monkeypatch.setattr(shortest_path, "GROUP_SIZE", group_size)
     graphs = [
-        typed(messy(seed, 110, 0.02, directed=directed), types, seed)
+        typed(messy(seed, 150, 0.015, directed=directed), types, seed)
         for seed, types in enumerate([[0], [0, 1], range(500), [1]])
     ]
     assert raw("shortest_path_kernel", graphs).tolist() == gram([*map(kernels.path_counts, graphs)])
