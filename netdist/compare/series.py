@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +22,9 @@ from netdist.methods.base import LargeMethod
 
 if TYPE_CHECKING:
     import pandas
+
+RUNS_IN_BLOCK = 36
+"""Where a call costs more than a pair, steps go in runs of this part of a method's block."""
 
 
 @common_parameters
@@ -81,7 +85,8 @@ def consecutive(
             if isinstance(chosen, LargeMethod):
                 values = _steps_by_panels(chosen, stack, lag)
             else:
-                values = _steps(chosen.compare_block, stack, lag)
+                run = 1 if chosen.costly_pairs else max(chosen.block_size // RUNS_IN_BLOCK, 1)
+                values = _steps(chosen.compare_block, stack, lag, run)
     if np.isnan(values).any():
         raise no_value(chosen)
     completeness.check(chosen, values)
@@ -91,22 +96,28 @@ def consecutive(
     return result
 
 
-def _steps(compare_block: Callable[[Any, Any], Floats], stack: Any, lag: int) -> list[float]:
-    def step(i: int) -> float:
-        return float(compare_block(stack[i : i + 1], stack[i + lag : i + lag + 1])[0, 0])
+def _steps(
+    compare_block: Callable[[Any, Any], Floats], stack: Any, lag: int, run: int = 1
+) -> list[float]:
+    """Each ``run`` of steps is the diagonal of one block."""
+    count = len(stack) - lag
 
-    return parallel.map_items(step, range(len(stack) - lag), "Distances")
+    def steps(first: int) -> list[float]:
+        stop = min(first + run, count)
+        return compare_block(stack[first:stop], stack[first + lag : stop + lag]).diagonal().tolist()
+
+    return list(chain.from_iterable(parallel.map_items(steps, range(0, count, run), "Distances")))
 
 
 def _steps_by_panels(method: LargeMethod[Any], stack: Any, lag: int) -> list[float]:
     """Walk each chain of graphs ``lag`` apart, so that only one is kept from panel to panel."""
     values = [0.0] * (len(stack) - lag)
     for first in range(min(lag, len(values))):
-        chain = stack[first::lag]
+        apart = stack[first::lag]
         held: list[Any] = []
         found: list[float] = []
-        for panel in panels(method, chain):
-            held += expand_all(method, chain[panel])
+        for panel in panels(method, apart):
+            held += expand_all(method, apart[panel])
             found += _steps(method.compare_expanded, held, 1)
             del held[:-1]
         values[first::lag] = found

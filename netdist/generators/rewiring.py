@@ -21,7 +21,6 @@ Seeds = NDArray[np.uint64]
 # Switches alone cannot reach every small digraph, so this many nodes always trade.
 SMALLEST_CORE = 16
 FEWEST_TRADES = 8
-FEWEST_BATCHES = 10  # so that the workers can share them
 HUB_REACH = 0.25  # of its possible neighbours, which makes a node a hub
 HUB_SHARE = 0.25  # of the edges at hubs, past which the others get a sweep of their own
 
@@ -94,7 +93,7 @@ def draw_seeds(rng: np.random.Generator, count: int) -> Seeds:
 
 def seed_batches(random_state: Seed, count: int, most: int) -> tuple[Iterator[Seeds], int]:
     """The seeds of ``count`` nulls, drawn as they are needed, and the number of their batches."""
-    rng, size = np.random.default_rng(random_state), max(min(most, count // FEWEST_BATCHES), 1)
+    rng, size = np.random.default_rng(random_state), max(most, 1)
     firsts = range(0, count, size)
     return (draw_seeds(rng, min(size, count - first)) for first in firsts), len(firsts)
 

@@ -21,6 +21,9 @@ from netdist.inference.permutation import BATCH_ENTRIES, Seed, empirical_p, map_
 if TYPE_CHECKING:
     import pandas
 
+STAGES = 5
+"""The shuffles come in this many parts, so that a test that has failed can stop."""
+
 
 @common_parameters
 def change_points(
@@ -87,7 +90,7 @@ def change_points(
     with parallel.Session(n_jobs, progress):
         while True:
             bounds = [0, *sorted(found), len(names)]
-            position, p = _next_change(distances, bounds, min_size, permutations, rng)
+            position, p = _next_change(distances, bounds, min_size, permutations, alpha, rng)
             if p > alpha:
                 break
             found[position] = p
@@ -113,9 +116,14 @@ def _check_level(alpha: float, permutations: int) -> None:
 
 
 def _next_change(
-    distances: Floats, bounds: list[int], min_size: int, permutations: int, rng: np.random.Generator
+    distances: Floats,
+    bounds: list[int],
+    min_size: int,
+    permutations: int,
+    alpha: float,
+    rng: np.random.Generator,
 ) -> tuple[int, float]:
-    """The best cut of any state between these bounds, and its p."""
+    """The best cut of any state between these bounds, and its p; or any p above ``alpha``."""
     states = [(start, end) for start, end in pairwise(bounds) if end - start >= 2 * min_size]
     if not states:
         return 0, 1.0
@@ -130,5 +138,9 @@ def _next_change(
     best, lengths = scores.argmax(), np.diff(bounds)
     blocks = np.repeat(np.arange(len(lengths)), lengths)
     batch = 8 * BATCH_ENTRIES // int(lengths @ lengths)
-    nulls = np.concatenate(map_shuffles(largest, blocks, permutations, batch, rng))
-    return states[best][0] + int(cuts[best]), float(empirical_p(scores[best], nulls))
+    nulls = np.full(permutations, -np.inf)
+    for stage in np.array_split(nulls, min(STAGES, permutations)):
+        stage[:] = np.concatenate(map_shuffles(largest, blocks, len(stage), batch, rng))
+        if (p := float(empirical_p(scores[best], nulls))) > alpha:  # it can only rise from here
+            break
+    return states[best][0] + int(cuts[best]), p

@@ -12,7 +12,7 @@ from netdist._utils import cluster, parallel
 from netdist._utils.arrays import Floats
 from netdist._utils.checks import check_count
 from netdist._utils.docstrings import common_parameters
-from netdist.compare.blocks import compare_pair
+from netdist.compare.blocks import compare_pair, compare_signatures
 from netdist.compare.distances import default_method, distance
 from netdist.compare.signatures import read_reference
 from netdist.generators.rewiring import NullModel, Seeds, draw_seeds, seed_batches
@@ -23,6 +23,7 @@ from netdist.io.convert import GraphLike, as_graph
 from netdist.methods import CollectionMethod, Method, MethodLike, get_method
 
 BATCH_EDGES = 10_000
+FEWEST_BATCHES = 10  # so that the workers can share a slow method's nulls
 SCALING_NULLS = 30
 """From how many further nulls a method learns its scale, if it needs a collection for that."""
 
@@ -122,7 +123,8 @@ def null_test(
         observed = distance(g, h, chosen, weight=weight)
         with _blas_set_up(chosen, nulls):
             measure = partial(_distances, chosen, chosen.signature(g), h, model, nulls)
-            batches, count = seed_batches(rng, nulls, BATCH_EDGES // max(h.n_edges, 1))
+            most = min(BATCH_EDGES // max(h.n_edges, 1), nulls // FEWEST_BATCHES)
+            batches, count = seed_batches(rng, nulls, most)
             parts = cluster.map_tasks(
                 lambda seeds: cluster.Task(partial(measure, seeds)), batches, "Nulls", count
             )
@@ -154,6 +156,8 @@ def _distances(
         for graph in graphs:
             blaming("a rewiring of h", method.check, graph)
         found = method.signatures(graphs)
+        if type(method).fit is Method.fit:  # it learns nothing from a pair, so one stack will do
+            return compare_signatures(method, [signature, *found], split=1)[0].tolist()
         pairs = ([signature, other] for other in found)
         return [compare_pair(method.fit(pair), pair) for pair in pairs]
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from netdist._linalg import blas
 from netdist._utils import parallel
 from netdist._utils.arrays import Counts
+from netdist._utils.p_values import monte_carlo_p
 
 R = TypeVar("R")
 Seed = int | np.random.Generator | None
@@ -20,11 +21,10 @@ TIE = 1e-10
 
 
 def empirical_p(observed: ArrayLike, nulls: ArrayLike, tie: float = TIE) -> Any:
-    """The share of draws, the observed one among them, that are at least as large as it.
+    """The p of a value, by the draws that are at least as large as it.
 
     The draws lie along the first axis of ``nulls``. If that is the only axis, every observed
-    value is ranked among the same draws. Counting the observed value keeps the test valid: Phipson
-    and Smyth, Stat. Appl. Genet. Mol. Biol. 9, 39 (2010). For a lower tail, negate both.
+    value is ranked among the same draws. For a lower tail, negate both.
 
     >>> empirical_p([2.5, 9], [1, 2, 3]).tolist()
     [0.5, 0.25]
@@ -34,7 +34,7 @@ def empirical_p(observed: ArrayLike, nulls: ArrayLike, tie: float = TIE) -> Any:
         as_large = len(draws) - np.searchsorted(np.sort(draws), least)
     else:
         as_large = (draws >= least).sum(axis=0)
-    return (as_large + 1) / (len(draws) + 1)
+    return monte_carlo_p(as_large, len(draws))
 
 
 def shuffles(blocks: Counts, total: int, batch: int, rng: np.random.Generator) -> Iterator[Counts]:

@@ -69,7 +69,8 @@ class MassUnivariate:
         least = observed[order] - TIE
 
         def as_large(r2: Floats) -> Counts:
-            pooled = np.sort(r2[:, self.varies], axis=None)
+            pooled = r2.compress(self.varies, axis=1).ravel()
+            pooled.sort()
             return len(pooled) - np.searchsorted(pooled, least)
 
         counts, lock = as_large(self._observed[None]), threading.Lock()

@@ -19,6 +19,17 @@ def test_equals_a_diagonal_of_pairwise(method, lag, monkeypatch):
     assert steps.attrs["method"] == d.method
 
 
+@pytest.mark.parametrize("method", ["wl_kernel", "gcd11"])
+def test_quick_steps_are_compared_in_runs(method, monkeypatch):
+    graphs = [messy(seed, 12, 0.3) for seed in range(50)]
+    expected = np.diagonal(nd.pairwise(graphs, method), 2).tolist()
+    kind, calls = type(nd.get_method(method)), []
+    compare = kind.compare_block
+    monkeypatch.setattr(kind, "compare_block", lambda *a: calls.append(a) or compare(*a))
+    assert nd.consecutive(graphs, method, lag=2).tolist() == expected
+    assert len(calls) <= 5
+
+
 def test_takes_an_iterator():
     assert len(nd.consecutive((messy(seed, 15, 0.3) for seed in range(4)), "jaccard")) == 3
 

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from netdist._core.pairwise.splits import best_splits
+from netdist.inference import changes
 from netdist.inference.changes import change_points
 from tests.inference.test_groups import gaps
 
@@ -41,6 +42,13 @@ def test_positions_are_those_of_ecp():
     x[30:42] += 1.5
     x[80:] *= 2.5
     assert change_points(gaps(x), min_size=5)["position"].tolist() == [30, 43, 80]
+
+
+def test_a_test_that_has_failed_stops_early(monkeypatch):
+    counts, shuffle = [], changes.map_shuffles
+    monkeypatch.setattr(changes, "map_shuffles", lambda *a: counts.append(a[2]) or shuffle(*a))
+    assert change_points(gaps(np.repeat([[0], [1]], 10, axis=0))).p_value.tolist() == [0.001]
+    assert sum(counts) == 999 + 200
 
 
 def test_steady_series_have_few_changes(rng):

@@ -22,10 +22,12 @@ def test_shared_structure_is_nearer_than_chance(method):
     assert result.z < -2
 
 
-def test_the_nulls_are_rewirings_of_the_second_graph():
+@pytest.mark.parametrize("method", ["portrait", "profile", "wl_kernel", "jaccard", "deltacon"])
+def test_the_nulls_are_rewirings_of_the_second_graph(method):
     rng, star = np.random.default_rng(4), nx.star_graph(39)
-    expected = [nd.distance(star, rewire(H, random_state=rng), "portrait") for _ in range(12)]
-    assert nd.null_test(star, H, "portrait", nulls=12, random_state=4).nulls.tolist() == expected
+    expected = [nd.distance(star, rewire(H, random_state=rng), method) for _ in range(80)]
+    found = nd.null_test(star, H, method, nulls=80, random_state=4).nulls
+    assert found == pytest.approx(expected, rel=1e-12)
 
 
 def test_p_is_uniform_for_a_null():

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from netdist._utils import cluster
 from netdist._utils.arrays import Counts, Floats
 from netdist._utils.errors import Call, CountOverflowError, InputError
+from netdist._utils.p_values import monte_carlo_p
 from netdist.generators._common import Seed
 from netdist.generators.rewiring import NullModel, Seeds, seed_batches
 from netdist.graph import Graph
@@ -86,7 +87,7 @@ def significance(
     std = np.sqrt(((nulls * squares - gaps**2) / max(nulls * (nulls - 1), 1)).astype(float))
     # Whole numbers that vary at all have at least this deviation: one null that is off by one.
     z = 0.0 - excess / np.maximum(std, nulls**-0.5)
-    p_more, p_fewer = ((k.astype(float) + 1) / (nulls + 1) for k in (as_many, as_few))
+    p_more, p_fewer = monte_carlo_p([as_many, as_few], nulls)
     mean = ((nulls * counts.astype(object) + gaps) / nulls).astype(float)
     return Significance(mean, std, z, p_more, p_fewer, z / (np.sqrt((z * z).sum()) or 1))
 

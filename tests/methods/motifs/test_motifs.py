@@ -119,7 +119,7 @@ def test_large_counts_stay_exact():
 
 
 def test_large_gaps_do_not_wrap(monkeypatch):
-    gaps = np.array([[2**40], [2**40 + 2]])
+    gaps = np.array([[2**40], [2**40 + 2]] * 10)
     monkeypatch.setattr(significance, "_count_nulls", lambda *_: gaps)
     found = significance.significance(nd.as_graph(nx.path_graph(4)), np.array([0]), 3, 20, 0)
     assert (found.mean[0], found.std[0]) == pytest.approx((2**40 + 1, (20 / 19) ** 0.5), 1e-14)
@@ -127,6 +127,7 @@ def test_large_gaps_do_not_wrap(monkeypatch):
 
 def test_workers_do_not_matter(monkeypatch):
     monkeypatch.setattr(parallel, "MIN_THREADED_SECONDS", 0)
+    monkeypatch.setattr(significance, "BATCH_SIZE", 1000)
     one, three = (nd.motifs(regulated(1), 4, nulls=50, n_jobs=n) for n in (1, 3))
     with joblib.parallel_config("loky", n_jobs=2):
         apart = nd.motifs(regulated(1), 4, nulls=50)
