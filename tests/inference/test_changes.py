@@ -47,7 +47,7 @@ def test_positions_are_those_of_ecp():
 def test_a_test_that_has_failed_stops_early(monkeypatch):
     counts, shuffle = [], changes.map_shuffles
     monkeypatch.setattr(changes, "map_shuffles", lambda *a: counts.append(a[2]) or shuffle(*a))
-    assert change_points(gaps(np.repeat([[0], [1]], 10, axis=0))).p_value.tolist() == [0.001]
+    assert change_points(gaps(np.repeat([[0], [1]], 10, axis=0))).position.tolist() == [10]
     assert sum(counts) == 999 + 200
 
 
