@@ -1,6 +1,7 @@
 """Settle the direction of a file's graphs, once for all of them, and build them."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,12 +10,15 @@ from netdist._utils.resources import require_memory
 from netdist.graph import Graph
 from netdist.graph.convert import from_object
 from netdist.graph.diagonal import settle_diagonal
-from netdist.io.errors import ASK_DIRECTION
+from netdist.io.errors import ASK_DIRECTION, extended, together
+from netdist.io.matrix import matrix_graph
 from netdist.io.parsed import Edges, Job, Parts
 
 SYMMETRIC = "the matrix is symmetric"
 ASYMMETRIC = "the matrix is not symmetric"
 ONE_WAY = "no pair is listed both ways"
+_ADDING: dict[str, object] = {"directed": False, "count_repeats": True}
+_ASK_ADDING = (*ASK_DIRECTION[:3], *together(_ADDING), " to add the weights of the two ways")
 
 
 def build_graphs(parts: Parts, job: Job, arcs_on_conflict: bool) -> dict[str, Graph]:
@@ -31,9 +35,10 @@ def build_graphs(parts: Parts, job: Job, arcs_on_conflict: bool) -> dict[str, Gr
 
     try:
         graphs = build(job.options.directed)
-    except UnequalDirectionsError:
+    except UnequalDirectionsError as error:
         if not arcs_on_conflict:
-            raise
+            advice = ("; to add them, pass ", *together(_ADDING)) if lists else ()
+            raise extended(error, *advice) from None
         graphs = build(True)
     if job.options.loops is False:
         graphs = [graph.without_loops() for graph in graphs]
@@ -75,29 +80,52 @@ def _from_lists(
     elif all(edges.directed is not None for edges in chosen):
         graphs, why = _as_declared(chosen, job)
     else:
-        if len(names) < len(lists):  # one layer may hide that the file holds arcs
-            _from_plain_lists([replace(edges, weights=None) for edges in lists.values()])
-        for name, edges in zip(names, chosen, strict=True):
-            _check_zeros_are_mutual(lists[name])
-            if edges.parallel:
-                check_one_way(edges)
-        graphs, why = _from_plain_lists(chosen)
+        try:
+            graphs, why = _as_listed(lists, names, chosen)
+        except InputError:  # a row for each cell says as much as the matrix does
+            if not all(_is_long_matrix(edges, triangle=False) for edges in lists.values()):
+                raise
+            return _from_matrices([_as_matrix(lists[name], job) for name in names], None, job)
     job.report.direction = why
     pairs = list(zip(chosen, graphs, strict=True))
     if not job.has_times:  # where rows are events, their number is the weight
         job.report.merged = sum(max(len(edges.sources) - g.n_edges, 0) for edges, g in pairs)
     for i, (edges, graph) in enumerate(pairs):
-        if _is_long_matrix(lists[names[i]]):
+        if graph.n_loops and _is_long_matrix(lists[names[i]], triangle=True):
             pairs[i] = edges, settle_diagonal(graph, job.options.loops)
     return [g if edges.types is None else g.with_node_types(edges.types) for edges, g in pairs]
 
 
-def _is_long_matrix(edges: Edges) -> bool:
-    """Whether there is a row with a value for each cell of a matrix, as ``stack`` writes them."""
+def _as_listed(
+    lists: dict[str, Edges], names: list[str], chosen: list[Edges]
+) -> tuple[list[Graph], str]:
+    """Undirected graphs, unless the lists show that they may hold arcs."""
+    if len(names) < len(lists):  # one layer may hide that the file holds arcs
+        _from_plain_lists([replace(edges, weights=None) for edges in lists.values()])
+    for name, edges in zip(names, chosen, strict=True):
+        _check_zeros_are_mutual(lists[name])
+        if edges.parallel:
+            check_one_way(edges)
+    return _from_plain_lists(chosen)
+
+
+def _is_long_matrix(edges: Edges, triangle: bool) -> bool:
+    """Whether a row gives each cell of a matrix, or of its triangle or else its off-diagonal."""
     n, rows = len(edges.labels), len(edges.sources)
-    if n < 3 or edges.weights is None or rows not in (n * n, n * (n + 1) // 2):
+    if n < 3 or edges.weights is None:
+        return False
+    is_hollow = rows == n * (n - 1) and not (edges.sources == edges.targets).any()
+    if not (rows == n * n or (rows == n * (n + 1) // 2 if triangle else is_hollow)):
         return False
     return len(np.unique(np.int64(n) * edges.sources + edges.targets)) == rows
+
+
+def _as_matrix(edges: Edges, job: Job) -> Graph:
+    matrix = np.zeros((len(edges.labels),) * 2)
+    matrix[edges.sources, edges.targets] = edges.weights
+    labels: Any = tuple(edges.labels)
+    graph = matrix_graph(matrix, replace(job, options=replace(job.options, weight=None)), labels)
+    return graph if edges.types is None else graph.with_node_types(edges.types)
 
 
 def _weighed(edges: Edges, job: Job) -> Edges:
@@ -109,8 +137,8 @@ def _weighed(edges: Edges, job: Job) -> Edges:
         edges = replace(edges, weights=None)
     if job.options.count_repeats and edges.weights is None:
         job.report.weights = "the number of rows"
-        edges = replace(edges, weights=np.ones(len(edges.sources)), parallel=True)
-    return edges
+        edges = replace(edges, weights=np.ones(len(edges.sources)))
+    return replace(edges, parallel=True) if job.options.count_repeats else edges
 
 
 def _check_zeros_are_mutual(edges: Edges) -> None:
@@ -162,7 +190,7 @@ def _from_plain_lists(lists: list[Edges]) -> tuple[list[Graph], str]:
         raise InputError(
             f"{both_ways:,} of its {pairs:,} pairs of nodes are listed both ways and the rest one "
             "way, so it may be directed or not; ",
-            *ASK_DIRECTION,
+            *(_ASK_ADDING if conflict else ASK_DIRECTION),
         )
     if conflict:
         raise conflict

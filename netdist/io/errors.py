@@ -1,6 +1,6 @@
 """How a reader says where a fault lies, and asks for the options that settle a reading."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from netdist._core.text.cells import LineError
@@ -36,7 +36,7 @@ def extended(error: BaseException, *advice: Part) -> InputError:
     return longer
 
 
-def together(options: dict[str, object]) -> list[Part]:
+def together(options: Mapping[str, object]) -> list[Part]:
     """Options that are to be passed together, as parts of a message."""
     parts: list[Part] = [part for option in options.items() for part in (", ", Option(*option))]
     return parts[1:]

@@ -11,6 +11,7 @@ from netdist.io import names
 from netdist.io.parsed import Job, Parts
 from netdist.io.tables.columns import choose_columns
 from netdist.io.tables.doubts import check_lookalikes
+from netdist.io.tables.layout import WIDEST_LONG_LIST
 from netdist.io.tables.sample import SAMPLE_ROWS
 from netdist.io.tables.split import Tag, to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
@@ -33,9 +34,10 @@ def lists_edges(frame: Any) -> bool:
         return True
     if frame.index.dtype.kind not in "iu":
         return False
-    if ends := names.named_ends(header):
-        # "gene1" and "gene2" may be the first of a matrix's nodes.
-        return not (names.is_series(header) and n_rows == n_columns > 2 and ends.columns == (0, 1))
+    if names.named_ends(header):
+        # "gene1" and "gene2" may be two of a matrix's nodes.
+        may_be_nodes = n_columns > WIDEST_LONG_LIST or names.is_series(header)
+        return not (n_rows == n_columns > 2 and may_be_nodes and not any(is_text))
     if names.matching(names.WEIGHT, header[2:3]) and n_columns == 3:
         return True
     return n_columns <= 4 and n_rows > n_columns

@@ -11,6 +11,7 @@ from netdist.io.errors import Choice, ask
 from netdist.io.parsed import Job, Numbered
 
 TWO_SIDES = "rows and columns are different things"
+AS_TWO_SIDES: Choice = (f"if {TWO_SIDES}, such as plants and their visitors", {"bipartite": True})
 AS_INCIDENCE: Choice = (
     f"if it is a matrix whose {TWO_SIDES}",
     {"format": "matrix", "bipartite": True},
@@ -80,7 +81,7 @@ def _labels(
         raise ask(
             f"it has {shape[0]:,} rows of {shape[1]:,} numbers, and an adjacency matrix must be "
             "square",
-            [(f"if {TWO_SIDES}, such as plants and their visitors", {"bipartite": True})],
+            [AS_TWO_SIDES],
         )
     return rows or columns or Numbered.counting(int(job.options.label == "id"), shape[0])
 

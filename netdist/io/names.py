@@ -10,7 +10,7 @@ _EDGES = [
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "tgt"),
     ("src", "trg"), ("source", "destination"), ("ego", "alter"), ("bait", "prey"),
     ("head", "tail"), ("row", "col"), ("row", "column"), ("quelle", "ziel"), ("von", "nach"),
-    ("u", "v"), ("i", "j"),
+    ("origen", "destino"), ("u", "v"), ("i", "j"),
 ]  # fmt: skip
 _ARCS = [
     ("regulator", "target"), ("regulator", "regulated"), ("regulator", "gene"), ("tf", "target"),
@@ -21,11 +21,15 @@ _ARCS = [
     ("follower", "followed"), ("origin", "destination"), ("origin", "dest"), ("start", "end"),
     ("exporter", "importer"), ("lender", "borrower"), ("winner", "loser"), ("cause", "effect"),
     ("upstream", "downstream"), ("predecessor", "successor"), ("supplier", "customer"),
+    ("orig", "dest"), ("send", "receive"), ("infector", "infectee"), ("donor", "recipient"),
+    ("giver", "receiver"), ("actor", "recipient"), ("actor", "receiver"),
 ]  # fmt: skip
+_IN_COLUMN_ORDER = {"head", "predator", "resource"}
+"""Authors differ on which way these run."""
 _THING = (
     r"(?:node|vertex|gene|protein|interactor|actor|neuron|region|roi|species|user|author|person"
     r"|character|item|entity|name|symbol|label|id|uniprot|entrez|var|level|col|column|index|idx"
-    r"|paper|patent|station|airport|country|city|zone|cell|account)"
+    r"|paper|patent|station|airport|country|city|zone|cell|account|identifier|case)"
 )
 _AFFIX = re.compile(rf"^{_THING}+(?=.)|(?<=.){_THING}+$")
 _TWIN = re.compile(rf"((?:\w*{_THING}s?)|[vx])([1a0])")
@@ -33,9 +37,10 @@ _NEXT = {"0": "1", "1": "2", "a": "b"}
 
 WEIGHT = re.compile(
     r"(edge|link)?(weights?|w|wt|value|(combined)?score|strength|count|freq|frequency|n|corr"
-    r"|correlation|r|rho|confidence|sign|synapses|gewicht|poids|peso)"
+    r"|correlation|r|rho|confidence|sign|synapses|nbr|visits|trips|passengers"
+    r"|similarity|gewicht|poids|peso)"
 )
-LAYER = re.compile(r"(layer|slice|snapshot)(id|name)?")
+LAYER = re.compile(r"(from|to|source|target)?(layer|slice|snapshot)(id|name|from|to|[12])?")
 GRAPH = re.compile(r"(graph|network|net)(id|name)?")
 TIME = re.compile(
     r"t|ts|(unix|date)?time(stamp|step|point|set)?|step|date|day|week|month|year|wave|period"
@@ -45,10 +50,17 @@ INDEX = re.compile(r"|unnamed0|index|idx|(edge|row|s?u)?id|row|no|nr|key")
 NO_WEIGHT = re.compile(
     r".*(ids?|type|label|class|category|time|date|year|pvalue|pval|code|identifiers?)"
     r"|.*(pubmed|taxon|organism|entrez|accession|interactor).*|p|q|fdr|key|doi|ref(erence)?|publication"
+    r"|kind|cluster|community|module|chapter|colou?r"
 )
 """Columns of numbers that measure no edge's strength."""
 DIRECTION = re.compile(r"type|directed|direction|edgetype")
-MARGIN = re.compile(r"(grand|row|col|column)?(totals?|sums?)|all|summe|gesamt")
+REGULATION = re.compile(r"(activat|repress|inhibit|stimulat)(ion|or|es|s)|(up|down)regulat\w+")
+"""What one gene does to another, in a column beside them."""
+ITEM = re.compile(r"(item|movie|film|product|book|song|artist|event|disease)(id)?")
+"""The second kind of node in a list of two kinds."""
+MARGIN = re.compile(
+    r"(grand|row|col|column)?(totals?|sums?)|all|summe|gesamt|(in|out)?(degree|strength)"
+)
 """A matrix's row or column of sums."""
 ANNOTATION = re.compile(r"abundance|num(bers?)?of\w+|indiv|frequencyofoccurr?ences?")
 """What the Web of Life adds to a table about the species of the other side."""
@@ -102,7 +114,7 @@ def _named_ends(names: tuple[str, ...]) -> Ends | None:
     for i, word in [*enumerate(words), *enumerate(_AFFIX.sub("", word) for word in words)]:
         place.setdefault(word, i)
     found = [
-        Ends((place[first], place[second]), (first, second) in _ARCS)
+        Ends(_in_order(first, place[first], place[second]), (first, second) in _ARCS)
         for first, second in _EDGES + _ARCS
         if first in place and second in place and place[first] != place[second]
     ]
@@ -117,9 +129,18 @@ def _named_ends(names: tuple[str, ...]) -> Ends | None:
     return min(found, key=lambda ends: ends.columns[1] != ends.columns[0] + 1, default=None)
 
 
+def _in_order(word: str, first: int, second: int) -> tuple[int, int]:
+    return (second, first) if word in _IN_COLUMN_ORDER and second < first else (first, second)
+
+
 def is_series(names: Sequence[str]) -> bool:
     """Whether these differ only in a number at their end, as a matrix's nodes may."""
     return len({name.rstrip("0123456789") for name in names}) == 1
+
+
+def as_in_r(labels: Sequence[str]) -> list[str]:
+    """In a header, R turns "1" into "X1" and "a b" into "a.b"."""
+    return [re.sub(r"\W", ".", re.sub(r"^(?=[\W\d_])", "X", label)) for label in labels]
 
 
 def is_node_table(names: Sequence[str]) -> bool:

@@ -69,7 +69,7 @@ class ReadOptions:
     drop_missing : bool, default False
         Whether to leave out the nodes whose whole row and column of a matrix are missing.
     count_repeats : bool, default False
-        Whether an edge without a weight weighs as much as it has rows.
+        Whether each row adds to its edge, whichever way round it is listed: its weight, or 1.
     window : float, str or timedelta, optional
         Cut a time-stamped list into windows of this length: a number, or such as "20min".
     step : float, str or timedelta, optional
@@ -135,5 +135,6 @@ class ReadOptions:
             raise ValueError(f"delimiter must be one ASCII character, not {mark!r}")
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', not {self.decimal!r}")
-        if not self.comments.isascii():
+        object.__setattr__(self, "comments", self.comments or "")
+        if not (isinstance(self.comments, str) and self.comments.isascii()):
             raise ValueError(f"comments must be ASCII characters, not {self.comments!r}")

@@ -21,8 +21,6 @@ ENDS = {"source_column": "start_station_id", "target_column": "end_station_id"}
 ADVICE = {
     "contacts_time_first.dat": {"source_column": 2, "target_column": 3},
     "trips.csv": ENDS | {"weight": "minutes"},
-    "zero_rows/truth_a.tsv": ARCS,
-    "zero_rows/truth_b.tsv": ARCS,
     "upper_triangle.csv": {"directed": False},
     "commented_header_ids.txt": {"source_column": "Target", "target_column": "Compound"},
     "missing_region.tsv": {"drop_missing": True},
@@ -32,7 +30,6 @@ REFUSED = {
     "packed/edge.csv": "num-edge-list",
     "colouring.col": "DIMACS",
     "transactions.data": "t/v/e",
-    "two_header_rows.tsv": "two rows of labels",
     "trivial.tgf": "TGF",
 }
 SIZES = {

@@ -69,6 +69,38 @@ HALF = "0 2 3\n0 0 4\n0 0 0\n"
             "9\t1\t2\t71\t72\t-\n4\t2\t3\t72\t73\t-\n5\t3\t4\t73\t74\t0.9\n",
             "1-2 2-3 3-4",
         ),
+        (",,E,E,W\n,,a,b,a\nE,a,0,2,0\nE,b,2,0,3\nW,a,0,3,0\n", "E a-E b:2 E b-W a:3"),
+        (",,E,,W\n,,a,b,a\nE,a,0,2,0\n,b,2,0,3\nW,a,0,3,0\n", "E a-E b:2 E b-W a:3"),
+        (
+            "side,,E,E,W\nkind,,a,b,a\nside,kind,,,\nE,a,0,2,0\nE,b,2,0,3\nW,a,0,3,0\n",
+            "E a-E b:2 E b-W a:3",
+        ),
+        (",L,,R\n,a,b,c\na,0,2,0\nb,2,0,3\nc,0,3,0\n", "a-b:2 b-c:3"),
+        ("a,b,c,region\n0,2,0,a\n2,0,3,b\n0,3,0,c\n", "a-b:2 b-c:3"),
+        ("x,y,z,plant\n1,0,2,a\n0,1,0,b\n", "a>x:1 a>z:2 b>y:1"),
+        ("V1,MT,V2,A1\n0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n", "V1-MT MT-V2 V2-A1"),
+        ("17,23,40\n1,0.5,0\n0.5,1,0.2\n0,0.2,1\n", "17-23:0.5 23-40:0.2"),
+        ("17,1,0.5,0\n23,0.5,1,0.2\n40,0,0.2,1\n", "17-23:0.5 23-40:0.2"),
+        *[(f",a,b,c\na,{x},1,0\nb,1,{x},1\nc,0,1,{x}\n", "a-b b-c") for x in ("x", "*", "--", ".")],
+        (",a,b,c,World\na,0,1,2,3\nb,1,0,4,5\nc,2,4,0,6\nWorld,3,5,6,14\n", "a-b:1 a-c:2 b-c:4"),
+        (",a,b,c,Degree\na,0,1,1,2\nb,1,0,0,1\nc,1,0,0,1\n", "a-b a-c"),
+        (",x,y,z\na,1,0,1\nb,0,1,1\n", "a>x a>z b>y b>z"),
+        ('a,b,"1,234.5"\nb,c,"2,000"\n', "a-b:1234.5 b-c:2000"),
+        ("a;b;1.234,5\nb;c;2.000\n", "a-b:1234.5 b-c:2000"),
+        ("a;b;1\xa0200\nb;c;2'000\n", "a-b:1200 b-c:2000"),
+        ("a;b;1,250\nb;c;2,500\n", "a-b:1.25 b-c:2.5"),
+        ("a,b,1.234\nb,c,2\n", "a-b:1.234 b-c:2"),
+        ("| x | y |\n|---|:--:|\n| a | b |\n| b | c |\n", "a-b b-c"),
+        ("a b\t4\nb c\t2\n", "a-b:4 b-c:2"),
+        ('Source Target Note\na b "[1, 2]"\nb c "[3, 4]"\n', "a-b b-c"),
+        ("4 4 3\n2 1 5\n3 2 6\n4 3 7\n", "0-1:5 1-2:6 2-3:7"),
+        ("1: 2 3\n2: 3 4\n3: 4 5\n", "1-2 1-3 2-3 2-4 3-4 3-5"),
+        ("tail,head\na,b\n", "a-b"),
+        ("consumer,resource\na,b\n", "a>b"),
+        ("a b Activation\nb c Repression\n", "a>b b>c"),
+        ("from,to,cluster\na,b,0\nb,c,2\n", "a-b b-c"),
+        ("from,to,note\na,b,x\n,,7\nb,c,y\n", "a-b b-c"),
+        ("a b 1\na c 0\nb a 0\nb c 0\nc a 1\nc b 0\n", "a>b c>a"),
         ("0 2 3\n0 4\n0\n", "0-1:2 0-2:3 1-2:4"),
         ("1 nan nan\n0.5 1 nan\n0.2 0 1\n", "0-1:0.5 0-2:0.2"),
         (",a,b,c\n1,0,2,0\n2,2,0,1\n3,0,1,0\n", "a-b:2 b-c:1"),
@@ -117,6 +149,27 @@ def test_a_table_proves_its_reading(read, read_many, text, expected):
         ("a b 20000000\nb c 30000000\n", {"weight": 3}, "a-b:2e+07 b-c:3e+07"),
         ("a b 1 7\nb c -1 9\n", {"format": "edgelist"}, "a-b:1 b-c:-1"),
         ("a b\nb c d\nc d e a\nd\n", {"format": "adjlist"}, "a-b b-c b-d c-d c-e c-a"),
+        ("a;b\nb;c;d\ne\n", {"format": "adjlist"}, "a-b b-c b-d e"),
+        (
+            "id,Friend1,Friend2,Friend3\n1,2,3,4\n2,3,,\n3,4,5,\n",
+            {"format": "adjlist", "header": True},
+            "1-2 1-3 1-4 2-3 3-4 3-5",
+        ),
+        ("a;b;1.200\nb;c;2\n", {"decimal": ","}, "a-b:1200 b-c:2"),
+        ("a\tb\t2.000\nb\tc\t2\n", {"decimal": "."}, "a-b:2 b-c:2"),
+        ("a\tb\t1,200\nb\tc\t2\n", {"decimal": "."}, "a-b:1200 b-c:2"),
+        ("a b 1\nb a 2\nb c 4\n", {"count_repeats": True, "directed": False}, "a-b:3 b-c:4"),
+        ("from,to\n#1,#2\n#2,#3\n", {"comments": ""}, "#1-#2 #2-#3"),
+        ("user,item\n1,2\n2,3\n", {"bipartite": True}, "L1>R2 L2>R3"),
+        ("a 1 0\nb 0 1\nc 1 1\nd 0 1\n", INCIDENCE, "a>R1 b>R2 c>R1 c>R2 d>R2"),
+        ("x,y\n0,1\n1,1\n0,1\n1,0\n", INCIDENCE, "L1>y L2>x L2>y L3>y L4>x"),
+        ("p,q,r,s\n4,0,1,0\n0,2,0,0\n7,0,0,0\n", INCIDENCE, "L1>p:4 L1>r:1 L2>q:2 L3>p:7 s"),
+        ("70 1 2\n70 2 3\n70 1 2\n", ends(2, 3), "1-2 2-3"),
+        (
+            ",,E,W,W\n,,a,a,b\nN,c,1,0,1\nS,c,0,1,0\n",
+            {"bipartite": True},
+            "N c>E a N c>W b S c>W a",
+        ),
         (HALF, {"directed": False}, "0-1:2 0-2:3 1-2:4"),
         (HALF, {"directed": True}, "0>1:2 0>2:3 1>2:4"),
         ("a b 1\nb a 0\nb c 1\nc b 1\n", {"directed": True}, "a>b b>c c>b"),
@@ -181,9 +234,9 @@ def test_a_signed_list_is_not_cut_into_layers(read_many):
             ends("from", "to", weight=None),
             "a-b b-c",
         ),
-        ("user_id,film_id\n1,2\n2,3\n", {}, "one node", {"bipartite": True}, "L1>R2 L2>R3"),
+        ("user_id,shop_id\n1,2\n2,3\n", {}, "one node", {"bipartite": True}, "L1>R2 L2>R3"),
         (",x,y,z\na,1,NA,NA\nb,NA,NA,2\n", {}, "no edges", None, None),
-        ("a b 0\nb c 20\n", {"weight": None}, "0 in the third", ends(1, 2), "a-b b-c"),
+        ("a b 0\nb c 20\n", {"weight": None}, "a weight of 0", ends(1, 2), "a-b b-c"),
         (
             ",x,y,Total\na,1,2,9\nb,0,1,9\nc,0,1,9\n",
             {},
@@ -240,7 +293,7 @@ def test_named_columns_may_have_a_ragged_tail(read):
 
 
 def test_a_doubt_is_told_with_the_error_that_it_may_cause(read):
-    text = "user_id,film_id\n1,2\n2,1\n2,3\n"
+    text = "user_id,shop_id\n1,2\n2,1\n2,3\n"
     with pytest.raises(InputError, match=r"both ways.*bipartite=True"):
         read(text)
     assert read(text, bipartite=True) == "L1>R2 L2>R1 L2>R3"
@@ -339,3 +392,47 @@ def test_a_list_between_two_sides_may_have_equal_ends(read):
 def test_a_matrix_needs_a_name_for_each_column(read):
     with pytest.raises(ValueError, match="3 names above 4 columns"):
         read(",a,b,c\na,1\nb,0.5,1\nc,0.2,0,1\nd,0,0,0.1,1\n", format="matrix")
+
+
+@pytest.mark.parametrize("n", [6, 60])
+@pytest.mark.parametrize("index", [True, False])
+def test_numbered_rows_or_columns_are_labels_at_any_size(read, n, index):
+    path = pd.DataFrame(nx.to_numpy_array(nx.path_graph(n), dtype=int))
+    expected = " ".join(f"{i}-{i + 1}" for i in range(n - 1))
+    assert read(path.to_csv(index=index, header=not index) + "\n# end\n") == expected
+    web = (
+        path.iloc[:, 1:].to_csv(index=index, header=False)
+        if index
+        else path[1:].to_csv(index=False)
+    )
+    assert len(read(web, bipartite=True).split(">")) == 2 * n - 2
+
+
+def test_a_list_of_scores_is_no_matrix_for_being_bipartite(read):
+    text = "0 0 0.5\n0 1 0.2\n1 0 0.1\n1 1 0.4\n0 2 0.3\n"
+    assert read(text, bipartite=True) == "L0>R0:0.5 L0>R1:0.2 L1>R0:0.1 L1>R1:0.4 L0>R2:0.3"
+
+
+def test_a_square_table_of_measurements_is_no_web(read):
+    text = "id,sex,age,town,job\nAl,2,4,4,5\nBo,1,1,4,1\nCy,2,1,4,1\nDi,1,3,4,4\n"
+    with pytest.raises(InputError, match="which columns"):
+        read(text)
+
+
+def test_a_column_of_weights_is_never_the_nodes(read):
+    with pytest.raises(InputError, match="looks like no node"):
+        read("layer,target,weight\nx,a,1\nx,b,2\ny,a,3\n", part="x")
+
+
+def test_a_folder_reads_quietly_beside_its_table_of_nodes(tmp_path, recwarn):
+    write(tmp_path, "edges.csv", "source,target\na,b\n")
+    write(tmp_path, "nodes.csv", "person,side\na,x\nb,y\n")
+    assert list(nd.read_collection(tmp_path)) == ["edges"]
+    assert not recwarn
+    write(tmp_path, "seeds.txt", "\n".join("abcdefghijklm"))
+    with pytest.warns(NetdistWarning, match="seeds"):
+        assert list(nd.read_collection(tmp_path)) == ["edges"]
+
+
+def test_no_comment_marks_may_be_none(read):
+    assert read("#a b\nb c\n", comments=None) == "#a-b b-c"

@@ -171,7 +171,7 @@ def test_ambiguity_names_the_option_that_settles_it(read, text, options, expecte
         ("% sym unweighted\n% 5 3 3\n1 2\n", "cut short"),
         ("Mr A Mr B {}\nMr B Mr C {}\n", "line 1: the labels hold spaces"),
         ("Mr A Mr B 1\nMr B Mr C 2\nMr A Mr C 2\nMr C Mr D 2\n", "which columns hold the nodes"),
-        ("L a 1 L a 2\nL a 2 L a 3\n", "which columns hold the nodes"),
+        ("L a 1 L a 2\nL a 2 L a 3\n", "labels with spaces"),
         ("Id,Label,timeset\n0,Al,\n1,Bo,\n", "a table of nodes"),
         ("name,age,sex\nAl,3,m\nBo,4,f\n", "which columns hold the nodes"),
         ("plant,bee,fly\na,1,0\nb,0,1\nc,1,1\n", "bipartite=True"),

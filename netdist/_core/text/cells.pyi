@@ -24,7 +24,7 @@ class Splitter:
         stop: int,
         least: int,
         most: int,
-        decimal: str,
+        marks: str,
         matrix: bool,
         run: Callable[..., list[Any]],
         piece_bytes: int = ...,

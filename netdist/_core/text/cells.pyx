@@ -18,6 +18,8 @@ from netdist._core.base.worker cimport Arena, Worker
 from netdist._core.text.numerals cimport count_lines, read_decimal, read_digits
 from netdist._core.text.vocabulary cimport ESCAPED_TEXT, SIZE_BITS, TEXT, Cell, decode, to_token
 
+import re
+
 import numpy as np
 
 from netdist._core.text.vocabulary import Vocabulary
@@ -42,6 +44,8 @@ cdef enum:  # what is known of a piece
 MISSING = frozenset(
     ["NA", "N/A", "#N/A", "#NUM!", "#DIV/0!", "-", "\N{EN DASH}", "\N{EM DASH}"]
 )
+CROSSES = frozenset(["x", "X", "*", ".", "--", "---", "/", "\\"])  # as diagonals are filled
+GROUPED = re.compile(r"[-+]?\d{1,3}([.,' \xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 
 
 class LineError(ValueError):
@@ -100,18 +104,19 @@ cdef class Splitter(Arena):
 
     def columns(
         self, tuple ends, tuple tags, int64_t first, int64_t stop, int64_t least, int64_t most,
-        str decimal, bint matrix, run, int64_t piece_bytes=1 << 18,
+        str marks, bint matrix, run, int64_t piece_bytes=1 << 18,
     ):
         """Read all further rows, which have ``least`` to ``most`` cells, and return three things.
 
         Labels, as a ``Vocabulary`` gives them: those of all columns in ``ends``, then those of
         each column in ``tags``. Positions among them, a row for each such column. The numbers in
         columns ``first`` to ``stop``, which only in a ``matrix`` may be not finite, or blank: a
-        blank cell is -0.0, and a written zero 0.0. ``run`` drives a pass.
+        blank cell is -0.0, and a written zero 0.0. ``marks`` is the decimal mark, and then any
+        that sets thousands apart. ``run`` drives a pass.
         """
         texts = np.array(ends + tags, np.int64)
         least = max(least, 1, 0 if matrix else stop, *[column + 1 for column in ends + tags])
-        layout = texts, first, least, most, ord(decimal), matrix
+        layout = texts, first, least, most, marks, matrix
         groups = [slice(len(ends)), *[slice(i, i + 1) for i in range(len(ends), len(texts))]]
         found = self.read_pieces(self.cut(piece_bytes, least), layout, groups, stop - first, run)
         if found is None:
@@ -288,18 +293,20 @@ cdef class PieceReader(Worker):
     cdef dict faults
     cdef const int64_t[::1] texts
     cdef int64_t first, least, most
+    cdef str marks
     cdef char point
     cdef bint matrix
 
     def __init__(
         self, PieceReader lead, Splitter whole, int64_t[:, ::1] pieces, int64_t[:, ::1] tokens,
         double[:, ::1] numbers, dict faults, const int64_t[::1] texts, int64_t first,
-        int64_t least, int64_t most, char point, bint matrix,
+        int64_t least, int64_t most, str marks, bint matrix,
     ):
         self.rows = Splitter(whole.data, *whole.marks)
         self.pieces, self.size, self.faults = pieces, len(pieces) - 1, faults
         self.tokens, self.numbers, self.texts, self.first = tokens, numbers, texts, first
-        self.least, self.most, self.point, self.matrix = least, most, point, matrix
+        self.least, self.most, self.matrix = least, most, matrix
+        self.marks, self.point = marks, ord(marks[0])
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
         with gil:
@@ -329,23 +336,36 @@ cdef class PieceReader(Worker):
         while self.rows.next_row(stop):
             if self.rows.at > stop:
                 return False
-            self.store_row(row)
-            row += 1
+            if self.matrix or not self.is_unused():
+                self.store_row(row)
+                row += 1
             if not row & 0xFFFFF and self.interrupted():
                 break
         self.pieces[piece, STOP_ROW] = row
         return self.rows.at <= stop
 
+    cdef inline bint is_unused(self) noexcept nogil:
+        """Whether a list's row is filled only in columns that are not read, as by formulas."""
+        cdef int64_t i, first = self.first
+        for i in range(self.texts.shape[0]):
+            if self.texts[i] >= self.rows.width or self.rows.cells[self.texts[i]].size:
+                return False
+        if not self.numbers.shape[1] or first >= self.rows.filled:
+            return True
+        return not self.rows.cells[first].size
+
     cdef inline int store_row(self, int64_t row) except -1 nogil:
         cdef int64_t i, width = self.rows.width, filled = self.rows.filled
         cdef const Cell* cell
+        cdef bint is_merged
         if width < self.least:
             self.wrong_width(self.least, width)
         if filled > self.most:
             self.wrong_width(self.most, filled)
         for i in range(self.texts.shape[0]):
             cell = self.rows.cells + self.texts[i]
-            if not 0 < cell.size < 1 << SIZE_BITS:
+            is_merged = self.matrix and i + 1 < self.texts.shape[0]  # an outer level may be blank
+            if not (cell.size or is_merged) or cell.size >> SIZE_BITS:
                 self.wrong_label(self.texts[i], cell.size)
             self.tokens[i, row] = to_token(cell[0], self.rows.start)
         for i in range(self.numbers.shape[1]):
@@ -373,7 +393,7 @@ cdef class PieceReader(Worker):
 
     cdef double rare_number(self, int64_t column) except? -1 with gil:
         text = decode(self.rows.cells[column])
-        value = _spelled_number(text, self.point)
+        value = NAN if self.matrix and text in CROSSES else _spelled_number(text, self.marks)
         if value is None:
             self.rows.fail(f"{text[:40]!r} in column {column + 1} is not a number")
         if not (self.matrix or isfinite(value)):
@@ -381,16 +401,19 @@ cdef class PieceReader(Worker):
         return value
 
 
-cdef object _spelled_number(str text, char point):
+cdef object _spelled_number(str text, str marks):
     """Any number that ``float`` reads, and what spreadsheets and R write in place of digits."""
     if text.upper() in MISSING:
         return NAN
     if text.upper() in ("TRUE", "FALSE"):
         return float(text.upper() == "TRUE")
-    if "_" in text or (point == c"," and "." in text):
-        return None
     text = text.replace("\N{MINUS SIGN}", "-")
+    grouped = GROUPED.fullmatch(text)
+    if grouped and (grouped[1] not in ".," or grouped[1] == marks[1:]):
+        text = text.replace(grouped[1], "")
+    if "_" in text or (marks[0] == "," and "." in text):
+        return None
     try:
-        return float(text.replace(",", ".") if point == c"," else text)
+        return float(text.replace(marks[0], "."))
     except ValueError:
         return None

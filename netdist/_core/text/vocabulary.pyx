@@ -25,7 +25,7 @@ cdef enum:
 
 cdef struct Slot:
     uint64_t key  # a number, text of up to 8 bytes, or the hash of longer text
-    int32_t size  # of the text, and 0 for a number
+    int32_t size  # one more than that of the text, and 0 for a number
     int32_t code  # counted from 1, so that 0 is an empty slot
 
 cdef struct Waiting:
@@ -134,19 +134,20 @@ cdef class Vocabulary(Arena):
             prefetch(self.firsts + slot.code - 1)
         if item[AHEAD // 4].token < 0:
             slot = <Slot*>item[AHEAD // 4].place
-            if slot.size > <int32_t>sizeof(uint64_t):
+            if slot.size > 1 + <int32_t>sizeof(uint64_t):
                 prefetch(from_token(self.firsts[slot.code - 1], self.data).text)
 
     cdef inline int32_t look_up(self, const Waiting* item) noexcept:
         cdef uint64_t key = item.key
         cdef int64_t token = item.token
         cdef Cell label = Cell(NULL, 0, token) if token >= 0 else from_token(token, self.data)
+        cdef int32_t size = <int32_t>label.size + (token < 0)
         cdef Slot* slot = <Slot*>item.place
         while slot.code:
-            if slot.key == key and slot.size == label.size and self.is_same(slot, label):
+            if slot.key == key and slot.size == size and self.is_same(slot, label):
                 return slot.code
             slot = self.after(slot)
-        slot[0] = Slot(key, <int32_t>label.size, self.new_code(token))
+        slot[0] = Slot(key, size, self.new_code(token))
         self.n_slots_used += 1
         self.has_text |= token < 0
         return slot.code

@@ -59,6 +59,8 @@ SIGNS = re.compile(
     rb"|(?P<LFS>version https://git-lfs))",
     re.IGNORECASE,
 )
+NEIGHBOURS = re.compile(rb"\s*+(?:\w++:(?:[ \t]++\w++)*+[ \t]*+[\r\n]\s*+){3}(?:\w++:|\Z)")
+"""Rows such as "1: 2 3"."""
 UNREAD = {
     "DOT": "Graphviz DOT",
     "DL": "UCINET DL",
@@ -130,8 +132,10 @@ def _text_format(data: bytes, job: Job) -> str | None:
         return "OGB"
     if file.suffix.endswith("graph") and lines.is_metis(data):
         return "metis"
-    if file.suffix == ".mtx" and market.lacks_only_banner(data):
+    if market.lacks_only_banner(data, file.suffix == ".mtx"):
         return "mtx"
+    if NEIGHBOURS.match(data):
+        return "adjlist"
     return SUFFIXES.get(file.suffix)
 
 

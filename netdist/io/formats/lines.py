@@ -10,6 +10,7 @@ from netdist._core.text.cells import Splitter
 from netdist.io.errors import RowError
 from netdist.io.formats.records import parse_weight
 from netdist.io.parsed import Edges, Job, Numbered, Parts, is_count
+from netdist.io.tables.sample import split_first_rows
 
 _LEDA_NODE = re.compile(r"\|\{(.*)\}\|")
 _LEDA_EDGE = re.compile(r"(\d+)\s+(\d+)\s+\d+\s+\|\{(.*)\}\|")
@@ -112,11 +113,15 @@ def read_sif(data: bytes, job: Job) -> Parts:
 
 
 def read_adjlist(data: bytes, job: Job) -> Parts:
-    """Rows "node neighbour ..."."""
+    """Rows "node neighbour ...", perhaps with a colon after the node."""
     job.report.format = "adjacency list"
     if re.search(rb"[ \t,]\{(?:\}|')", data):
         raise ValueError("it is a multiline adjacency list, which is not read; save it as GraphML")
-    rows = Splitter(data, job.options.delimiter or " ", job.options.comments)
+    options = job.options
+    found = split_first_rows(data, options.delimiter, options.comments, job.file.suffix)[0]
+    rows = Splitter(data, options.delimiter or found.replace("|", " "), options.comments)
+    if options.header:
+        next(rows, None)
     return {"": _read_neighbours(rows, 1, job)}
 
 
@@ -127,7 +132,7 @@ def _read_neighbours(rows: Splitter, first: int, job: Job) -> Edges:
     for line, _, cells, _ in rows:
         if 1 < len(cells) <= first or not all(cells):
             raise RowError(line, f"a cell is missing from {' '.join(cells)[:60]!r}")
-        source = place.setdefault(cells[0], len(place))
+        source = place.setdefault(cells[0].removesuffix(":"), len(place))
         ends += [(source, place.setdefault(cell, len(place))) for cell in cells[first:]]
     sources, targets = np.array(ends, np.int32).reshape(-1, 2).T
     return Edges(tuple(place), sources, targets)

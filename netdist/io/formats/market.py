@@ -19,14 +19,24 @@ _BANNER = re.compile(
     rb"\s*%%?matrixmarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|pattern)\s+"
     rb"(general|symmetric|skew-symmetric)"
 )
+_SIZE = re.compile(
+    rb"(?:%[^\r\n]*+|\s)*+(\d{1,18})[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*+[\r\n]"
+    rb"(?:%[^\r\n]*+|\s)*+\d+[ \t]+\d++(?!\S)([ \t]+\S)?"
+)
+"""The row of the size, and the first entry with or without a value."""
 
 
-def lacks_only_banner(data: bytes) -> bool:
-    """Whether the first row can only be the size: square, or a cell wider than the rest."""
-    rows = [row[2] for row in islice(Splitter(data, " ", "%"), 2)]
-    if len(rows) < 2 or len(rows[0]) != 3 or not all(map(is_count, rows[0])):
+def lacks_only_banner(data: bytes, is_expected: bool = True) -> bool:
+    """Whether the first row can only be the size: square, or a cell wider than the rest.
+
+    In a file of another name, it must also count the rows that follow.
+    """
+    if not (size := _SIZE.match(data)):
         return False
-    return len(rows[1]) == 2 or rows[0][0] == rows[0][1] != "0"
+    n, columns, n_entries = map(int, size.groups()[:3])
+    if not (size[4] is None or n == columns > 0):
+        return False
+    return is_expected or len(data[size.end(3) :].strip().splitlines()) == n_entries > 2
 
 
 def read_matrix_market(data: bytes, job: Job) -> Parts:

@@ -50,7 +50,7 @@ _DOCUMENT = re.compile(
 )
 _DESCRIPTION = re.compile(
     r"sources|notes?|participants|subjects|meta(data)?|(node_?)?labels|groups|nodes|layers|classes"
-    r"|info",
+    r"|info|references",
     re.IGNORECASE,
 )
 _ATTRIBUTES = re.compile(
@@ -146,7 +146,7 @@ def why_skipped(file: File, neighbours: Neighbours) -> Verdict | None:
         return Verdict("no network, by its name")
     verdict = _by_content(file, head, rows, neighbours) if len(neighbours.stems) > 1 else None
     if not verdict and (describes or (hints and _lists_nodes_or_prose(lines))):
-        return Verdict("no network, by its name", False)
+        return Verdict("no network, by its name", _has_edges_beside(file, neighbours.stems))
     return verdict
 
 
@@ -158,6 +158,13 @@ def _is_named_as_description(file: File, neighbours: Neighbours) -> bool:
     return any(attributes[1] + end in neighbours.stems for end in ends) or bool(
         _DESCRIPTION.fullmatch(file.stem)
     )
+
+
+def _has_edges_beside(file: File, stems: set[str]) -> bool:
+    """Whether this is such as "nodes.csv" beside "edges.csv"."""
+    stem = file.stem.lower()
+    others = {stem.replace("nodes", word) for word in ("edges", "links", "edgelist")} - {stem}
+    return any(name.lower() in others for name in stems)
 
 
 def _lists_nodes_or_prose(lines: list[str]) -> bool:

@@ -12,6 +12,7 @@ from netdist.io import names
 from netdist.io.errors import Choice, ask, together
 from netdist.io.parsed import Job
 from netdist.io.tables import values
+from netdist.io.tables.layout import WIDEST_LONG_LIST
 from netdist.io.tables.sample import is_series_header
 from netdist.io.tables.shapes import find_ends
 from netdist.io.tables.table import Table
@@ -70,9 +71,15 @@ def choose_columns(table: Table, job: Job) -> Columns:
         job.report.weights = f"column {table.address(chosen.weight)!r}"
     if chosen.directed:
         job.report.direction = "the header names arcs"
+    elif chosen.direction is None and any(_holds_regulation(table.cells(i)) for i in table.free):
+        chosen.directed, job.report.direction = True, "a column says what regulates what"
     if ignored := [repr(table.address(i)) for i in table.free if any(table.cells(i))]:
         job.note(f"ignored column{'s' * (len(ignored) > 1)} {', '.join(ignored[:8])}")
     return chosen
+
+
+def _holds_regulation(cells: list[str]) -> bool:
+    return 3 * len(names.matching(names.REGULATION, cells)) > len(cells)
 
 
 def _by_names(chosen: Columns, table: Table, job: Job) -> None:
@@ -167,9 +174,10 @@ def _named_weights(table: Table) -> list[int]:
 
 
 def _is_measured(table: Table, column: int) -> bool:
-    """Whether it holds numbers, and is no annotation that most rows of a database's table lack."""
+    """Whether it holds numbers, and is no annotation that rows of a database's table lack."""
     cells = table.cells(column)
-    is_rare = table.width > 4 and 2 * sum(map(values.is_number, cells)) < len(cells)
+    share = sum(map(values.is_number, cells)) / len(cells)
+    is_rare = share < (1 if table.width > WIDEST_LONG_LIST else 0.5 * (table.width > 4))
     return values.holds_numbers(cells) and not is_rare
 
 

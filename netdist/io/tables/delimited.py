@@ -10,20 +10,21 @@ import numpy as np
 
 from netdist._core.text.cells import LineError
 from netdist._utils.arrays import Floats, Indices
-from netdist._utils.errors import Option
-from netdist.io.errors import RowError, extended
-from netdist.io.names import is_node_table
+from netdist._utils.errors import Option, Part
+from netdist.io.errors import RowError, extended, together
+from netdist.io.names import is_node_table, is_series, named_ends
 from netdist.io.parsed import Edges, Job, Numbered, Parts
 from netdist.io.tables import conventions, doubts
 from netdist.io.tables.columns import Columns, choose_columns
 from netdist.io.tables.header import check_first_edge, find_header
 from netdist.io.tables.layout import WIDEST_LIST, matrix_layout
+from netdist.io.tables.marks import find_marks
 from netdist.io.tables.matrices import read_matrix
 from netdist.io.tables.sample import Row, Sample, column, take_sample, usual_width
 from netdist.io.tables.shapes import ask_node_table
 from netdist.io.tables.split import to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
-from netdist.io.tables.values import is_fraction, is_index, signs_as_weights
+from netdist.io.tables.values import is_fraction, is_index, is_number, signs_as_weights
 
 _CYTOSCAPE_NAME = re.compile(r"(.+?) \([^()]*\) (.+)")
 
@@ -43,13 +44,7 @@ def read_table(data: bytes, job: Job, delimiter: str | None = None) -> Parts:
     try:
         return _read_matrix_or_list(sample, job)
     except ValueError as error:
-        is_ragged = len({row.width for row in sample.rows}) > 2
-        if (
-            is_ragged
-            and sample.delimiter == " "
-            and not any(map(is_fraction, sample.rows[-1].cells))
-        ):
-            advice = "; if each row lists a node's neighbours, pass ", Option("format", "adjlist")
+        if advice := _other_reading(sample):
             raise extended(error, *advice) from None
         # A list with tabs may have had rows added by hand, with spaces.
         is_tabbed = sample.delimiter == "\t" and not options.delimiter
@@ -60,12 +55,28 @@ def read_table(data: bytes, job: Job, delimiter: str | None = None) -> Parts:
         raise
 
 
+def _other_reading(sample: Sample) -> tuple[Part, ...]:
+    """Advice for a table that could not be read, if it looks like something else."""
+    rows = [row.cells for row in sample.rows]
+    if len(rows) < 2 and any(b"\n" + mark.encode() in sample.data for mark in sample.comments):
+        return "; if the rows that were taken for comments are edges, pass ", Option("comments", "")
+    if named_ends(rows[0]) or any(map(is_fraction, rows[-1])):
+        return ()
+    if len(set(map(len, rows))) > 2 and all(map(all, rows)):
+        has_header = len(rows[0]) > 2 and is_series(rows[0][1:]) and not is_number(rows[0][1])
+        options = {"format": "adjlist"} | ({"header": True} if has_header else {})
+        return "; if each row lists a node's neighbours, pass ", *together(options)
+    if sample.delimiter == " " and sum(not is_number(cell) for cell in rows[-1]) > 2:
+        return ("; labels with spaces need double quotes, or tabs between the cells",)
+    return ()
+
+
 def _read_matrix_or_list(sample: Sample, job: Job) -> Parts:
     options = job.options
     names_columns = any(x is not None for x in (options.source_column, options.by, options.window))
     if options.format == "matrix" or not (options.format or names_columns):
         if layout := matrix_layout(sample, job):
-            return {"": read_matrix(sample, layout, job)}
+            return {"": read_matrix(layout, job)}
         if options.format:
             raise ValueError("it has no rows of numbers")
         if edges := conventions.read_counted(sample, job):
@@ -95,8 +106,8 @@ def _read_list(sample: Sample, job: Job) -> Parts:
         doubts.check_lookalikes(labels, job)
         if header is not None and len(chosen.ends) == 2:
             doubts.check_header_stands_once(sample, body[0], header, chosen.ends, labels)
-    if job.options.weight is None and header is None and weights is not None:
-        doubts.check_unnamed_zeros(weights, table.ends_options(chosen.ends), job)
+    if weights is not None and (header is None or not weights.any()):
+        doubts.check_zeros(weights, table.ends_options(chosen.ends), job)
 
     columns = dict(zip(tags, zip(words[1:], codes[len(chosen.ends) :], strict=True), strict=True))
     parts = to_parts(labels, ends, weights, columns, chosen, job)
@@ -154,7 +165,8 @@ def _read_columns(
         if "+" in numbers:
             words, codes, _ = read(None, tags=(*tags, chosen.weight))
             return words[:-1], codes[:-1], signs_as_weights(words[-1])[codes[-1]]
-        return read(chosen.weight, decimal=sample.decimal_mark(numbers, job.options), tags=tags)
+        marks = find_marks(numbers, sample, job.options.decimal)
+        return read(chosen.weight, marks=marks, tags=tags)
     except ValueError as error:
         unweighted = read(None, tags=tags)  # any other fault comes first
         if job.options.weight is None:  # they were read only for their zeros, and may be anything

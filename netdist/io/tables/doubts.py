@@ -73,9 +73,11 @@ def check_header_stands_once(
                 raise RowError(row.line, "the header stands here a second time")
 
 
-def check_unnamed_zeros(weights: Floats, ends: dict[str, object], job: Job) -> None:
-    """A third column that is to be ignored may count time from 0, and hold no weights at all."""
-    if not weights.all() and weights.max() > 1 and not (weights % 1).any():
-        job.doubt(
-            "rows with 0 in the third column are no edges; to keep them, add ", *together(ends)
-        )
+def check_zeros(weights: Floats, ends: dict[str, object], job: Job) -> None:
+    """A column that is all 0, or that is to be ignored and counts from 0, may hold no weights."""
+    if weights.all():
+        return
+    is_ignored = job.options.weight is None and weights.max() > 1 and not (weights % 1).any()
+    if is_ignored or not weights.any():
+        advice = together(ends | {"weight": None})
+        job.doubt("rows with a weight of 0 are no edges; to keep them, pass ", *advice)

@@ -108,10 +108,10 @@ def check_first_edge(sample: Sample, ends: tuple[int, ...], job: Job) -> None:
         _check_positions(sample, job)
     if len(pair) < 2 or any(is_number(cell) or holds_times([cell]) for cell in top.cells):
         return
-    if any(len(label) < 2 or sample.occurs_below(label, top) for label in pair):
+    if any(sample.occurs_below(label, top) for label in pair):
         return
-    usual = _are_usual(pair, below, ends)
-    if all(usual) and any(character.isdigit() for character in "".join(pair)):
+    usual, letters = _are_usual(pair, below, ends), "".join(pair)
+    if all(usual) and (min(map(len, pair)) < 2 or any(map(str.isdigit, letters))):
         return
     if sample.delimiter == " " and any(usual):
         return

@@ -1,243 +1,327 @@
-"""Whether a table is a matrix or a list of edges, and where a matrix has its labels."""
+"""Whether a table is a matrix or a list of edges, and where a matrix has its labels.
 
-import re
-from collections.abc import Sequence
+A matrix proves itself by labels that match on its two axes, or by numbers that are symmetric or
+have an empty diagonal. Without either, it must be too wide for a list, or look like a web.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise, product
 
 import numpy as np
 
+from netdist._utils.arrays import Floats
 from netdist.io import names
 from netdist.io.errors import ask
-from netdist.io.parsed import Job, is_count
+from netdist.io.matrix import AS_TWO_SIDES
+from netdist.io.parsed import Job
 from netdist.io.tables.sample import Row, Sample, are_names, column
-from netdist.io.tables.values import as_number, counts_up, holds_times, is_number, is_value
+from netdist.io.tables.values import (
+    as_number,
+    counts_up,
+    holds_counts,
+    holds_remarks,
+    holds_times,
+    is_index,
+    is_number,
+    is_value,
+)
 
 WIDEST_LIST = 4
 """A wider table of nothing but numbers is a matrix, unless it is far longer than it is wide."""
 WIDEST_LONG_LIST = 12
+MOST_LEVELS = 4
 
 
 @dataclass
 class MatrixLayout:
-    names: list[str] | None
-    """The labels of the columns."""
+    """``n`` columns of numbers from column ``first`` on, in the rows that start with ``body``."""
+
+    sample: Sample
     body: list[Row]
     first: int
-    """The first column of numbers."""
     n: int
-    """How many columns of numbers there are."""
-    has_row_labels: bool
-    corner: str = ""
-    remarks: Sequence[str] = ()
-    """The names of any columns of text to the right of the numbers."""
-    skipped: int = 0
-    """How many columns of text lie between the rows' labels and the numbers."""
+    heads: Sequence[list[str]] = ()
+    """The rows of labels above the numbers, as wide as the table."""
+    sides: tuple[int, ...] = ()
+    """The columns of labels beside the numbers."""
+    n_remarks: int = 0
+    """How many columns of text follow the numbers."""
 
-    @property
-    def label_column(self) -> int:
-        return self.first - 1 - self.skipped
+    @cached_property
+    def names(self) -> list[str]:
+        return join_levels([head[self.first : self.first + self.n] for head in self.heads])
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
-        return column(self.body, self.label_column)
+        return join_levels([column(self.body, side) for side in self.sides])
+
+    @property
+    def corner(self) -> str:
+        return self.heads[0][self.sides[0]] if self.heads and self.sides else ""
+
+    def cells(self, rows: list[Row]) -> list[str]:
+        return [row.cell(self.first + i) for row in rows for i in range(self.n)]
+
+    @cached_property
+    def values(self) -> Floats:
+        """The upper left square of the numbers."""
+        size = range(min(self.n, len(self.body)))
+        return np.array(
+            [[as_number(self.body[i].cell(self.first + j)) for j in size] for i in size]
+        )
+
+    @property
+    def is_square(self) -> bool:
+        return len(self.body) <= self.n == len(self.body) + self.sample.n_later_rows
+
+    @property
+    def is_hollow(self) -> bool:
+        return not np.nan_to_num(self.values.diagonal(), posinf=0, neginf=0).any()
+
+    @property
+    def is_symmetric(self) -> bool:
+        return bool(np.allclose(self.values, self.values.T, equal_nan=True))
+
+    @property
+    def is_adjacency(self) -> bool:
+        return self.n > 2 and self.is_square and (self.is_hollow or self.is_symmetric)
+
+    @property
+    def is_ragged_triangle(self) -> bool:
+        """Whether each row is a cell longer than the one before, or each a cell shorter."""
+        steps = {b.width - a.width for a, b in pairwise(self.body)}
+        return len(self.body) > 2 and steps in ({1}, {-1})
+
+
+def join_levels(levels: Sequence[list[str]]) -> list[str]:
+    """Labels such as "East farm". A blank in an outer level is part of a merged cell."""
+    outer: list[Iterable[str]]
+    outer = [accumulate(level, lambda last, cell: cell or last) for level in levels[:-1]]
+    return [" ".join(cells).strip() for cells in zip(*outer, *levels[-1:], strict=False)]
 
 
 def matrix_layout(sample: Sample, job: Job) -> MatrixLayout | None:
     """How the table is laid out if it is a matrix, and None if it is a list."""
-    options, top, margin = job.options, sample.rows[0], sample.margin
+    options, top = job.options, sample.rows[0]
     forced = options.format == "matrix"
     is_narrow = top.width == sample.rows[-1].width < WIDEST_LIST < len(sample.rows) and top.cells[0]
     is_layered = top.width <= 5 and names.MULTIPLEX_NAME.search(job.file.name)
     if not forced and (is_layered or (is_narrow and not options.bipartite)):
         return None
-    _refuse_two_rows_of_labels(sample)
     if options.header is not False and (layout := _with_both_labels(sample)):
-        if _labels_match(layout) or forced:
+        if matched := _matching_levels(layout):
+            return matched
+        if len(layout.heads) > 1 and not (forced or options.bipartite):
+            raise ask(
+                "it has two rows of labels above its numbers, or more, and none matches its rows",
+                [AS_TWO_SIDES],
+                sample.shown,
+            )
+        if len(layout.heads) > 1 or (_may_be_labels(layout) and (forced or _is_web(layout, job))):
             return layout
-        may_be_web = layout.first == margin + 1 or not layout.corner or options.bipartite
-        if may_be_web and _is_incidence(layout, sample, job) and not _names_ends(sample):
-            return layout
-    is_numeric = all(map(is_value, sample.rows[-1].cells[margin + 1 :]))
-    if not forced and (not is_numeric or _names_ends(sample)):
-        return None
     layout = _with_some_labels(sample, job)
-    return layout if layout and (forced or _is_matrix(layout, sample, job)) else None
-
-
-def _names_ends(sample: Sample) -> bool:
-    top = sample.rows[0]
-    if sample.commented_header and names.named_ends(sample.commented_header):
-        return True
-    if len(top.cells) > 2 and are_default_names([cell for cell in top.cells if cell]):
-        return False
-    ends = names.named_ends(top.cells)
-    # In a wide matrix, the nodes "gene1" and "gene2" are followed by "gene3".
-    is_series = len(top.cells) > 3 and names.is_series(top.cells[1:])
-    return ends is not None and not is_series and are_names(sample, top, ends.columns)
-
-
-def _refuse_two_rows_of_labels(sample: Sample) -> None:
-    if len(sample.rows) < 4 or (width := len(sample.rows[1].cells)) < 4:
-        return
-    top, second, *body = sample.rows
-    first = 2 + (width > 5 and not is_value(body[-1].cell(2)))
-    labels = [cell for row in (top, second) for cell in row.cells[first:] if cell]
-    below = (cell for row in body[1:4] for cell in row.cells[first:])
-    are_words = len(labels) > width - first and not any(map(is_value, labels))
-    is_full = len(body[-1].cells) == width and all(map(is_value, below))
-    if are_words and is_full and not names.named_ends(second.cells):
-        raise ValueError(
-            f"it has two rows of labels above its numbers (it starts {sample.shown}); join them "
-            "into one row, and likewise its columns of labels"
-        )
+    return layout if layout and (forced or _is_matrix(layout, job)) else None
 
 
 def _with_both_labels(sample: Sample) -> MatrixLayout | None:
-    """The table as a header above rows that each start with a label, if it can be that."""
+    """The table as a header above rows that each have a label, if it can be that."""
     (top, *body), margin = sample.rows, sample.margin
-    header = top.cells[margin:]
-    if (commented := sample.commented_header) and set(column([top, *body], 0)) <= set(commented):
+    header = top.cells
+    if (commented := sample.commented_header) and set(column(sample.rows, 0)) <= set(commented):
         header, body = commented, sample.rows
     if not body:
         return None
-    if len(header) == max(len(row.cells) for row in body) - margin - 1 and header[0]:
-        header = ["", *header]  # R writes no corner
-    corner, *labels = header
-    if is_number(corner) and not (len(labels) >= WIDEST_LIST and counts_up(labels)):
-        return None
-    if corner and len(labels) < 2:
-        return None
-    is_bare = len(body) > 1 and len(body[0].cells) == margin + 1
-    if is_bare and not corner and body[0].cells[margin] not in labels:
-        corner, body = body[0].cells[margin], body[1:]  # pandas gives the index's name a row
-    n = len(labels)
-    while n > 3 and _holds_remarks(column(body, margin + n)):
-        n -= 1
-    more = 0  # columns of labels, as in "lobe, region"
-    while n - more > 3 and _holds_remarks(column(body, margin + 1 + more)):
-        more += 1
-    layout = MatrixLayout(
-        labels[more:n], body, margin + 1 + more, n - more, True, corner, labels[n:]
+    stop = max(len(row.cells) for row in body)
+    is_labelled_last = is_value(body[-1].cell(margin)) and not any(
+        map(is_value, column(body, stop - 1))
     )
-    matching = (x for i in range(more + 1) if _labels_match(x := replace(layout, skipped=i)))
-    return next(matching, layout) if more else layout
+    if len(header) == stop - 1 and header[margin]:  # R writes no corner
+        header = [*header, ""] if is_labelled_last else [*header[:margin], "", *header[margin:]]
+    elif holds_remarks(body[0].cells[-2:]) and top.width == stop:  # it ends in a merged cell
+        header = [top.cell(i) for i in range(stop)]
+    first, stop = margin + 1, len(header)
+    while stop - first > 3 and holds_remarks(column(body, stop - 1)):
+        stop -= 1
+    while stop - first > 2 and holds_remarks(column(body[1:] or body, first)):
+        first += 1
+    sides = tuple(range(margin, first))
+    if is_labelled_last and len(header) > 3 and column(body, margin) != header[first:stop]:
+        first, stop, sides = margin, min(stop, len(header) - 1), (len(header) - 1,)
+    layout = MatrixLayout(sample, body, first, stop - first, [header], sides, len(header) - stop)
+    if is_number(layout.corner) and not (layout.n >= WIDEST_LIST and counts_up(layout.names)):
+        return None
+    if layout.corner and layout.n < 2:
+        return None
+    if body[-1].width >= stop and all(map(is_value, layout.cells(body[-1:]))):
+        return _with_further_heads(layout)
+    has_numbers = any(map(is_number, layout.cells(body[:3])))
+    return layout if has_numbers and (layout.n > 2 or not layout.corner) else None
 
 
-def _holds_remarks(cells: list[str]) -> bool:
-    return not any(map(is_number, cells)) and not all(map(is_value, cells))
+def _with_further_heads(layout: MatrixLayout) -> MatrixLayout:
+    heads, body = list(layout.heads), layout.body
+    while len(heads) < MOST_LEVELS and len(body) > 2 and holds_remarks(layout.cells(body[:1])):
+        heads, body = [*heads, [body[0].cell(i) for i in range(len(heads[0]))]], body[1:]
+    is_bare = len(body) > 1 and len(body[0].cells) <= layout.first
+    is_node = body[0].cells[-1] in heads[-1][layout.first :]
+    if is_bare and not is_node and (len(heads) > 1 or not layout.corner):
+        body = body[1:]  # pandas gives the index's name a row
+    return replace(layout, heads=heads, body=body)
+
+
+def _matching_levels(layout: MatrixLayout) -> MatrixLayout | None:
+    """With the one level of each axis that names the nodes, or else with all the inner ones."""
+    heads, sides = layout.heads, layout.sides
+    depth = min(len(heads), len(sides))
+    whole = [head for head in heads if depth == 1 or _are_distinct(["", *head[layout.first :]])]
+    choices = [([head], (side,)) for head, side in product(whole[::-1], sides[::-1])]
+    layouts = (
+        replace(layout, heads=heads, sides=sides)
+        for heads, sides in [*choices, (list(heads[-depth:]), sides[-depth:])]
+    )
+    return next(filter(_labels_match, layouts), None)
+
+
+def _are_distinct(labels: list[str]) -> bool:
+    return len(set(labels)) == len(labels)
 
 
 def _labels_match(layout: MatrixLayout) -> bool:
-    labels, columns = layout.labels, layout.names or []
-    cells = layout.body[-1].cells[layout.first :][: layout.n]
-    if len(set(labels)) < len(labels) or not all(map(is_value, cells)):
+    labels, columns = layout.labels, layout.names
+    labels = list(filter(None, labels))  # the reader will name such a row
+    if not (labels and _are_distinct(labels)):
         return False
     labels = [label for label in labels if not names.MARGIN.fullmatch(names.plain(label))] or labels
     is_among = set(map(names.loose, labels)) <= set(map(names.loose, columns))
     is_cut = len(labels) > 2 and (labels[1:] == columns[:-1] or labels[:-1] == columns[1:])
-    return (
-        is_among or (is_cut and not layout.corner) or as_r_names(labels) == columns[: len(labels)]
-    )
+    is_respelled = names.as_in_r(labels) == columns[: len(labels)]
+    return is_among or is_respelled or (is_cut and not layout.corner)
 
 
-def _is_incidence(layout: MatrixLayout, sample: Sample, job: Job) -> bool:
+def _may_be_labels(layout: MatrixLayout) -> bool:
+    """Beside a corner that is filled, numbers are labels only if they run like ids."""
+    labels, columns = layout.labels, layout.names
+    if not layout.corner:
+        return True
+    if all(map(is_number, labels)):
+        is_id = is_index(labels) or names.plain(layout.corner).endswith("id")
+        return is_id and not all(map(is_value, columns))
+    return not all(map(is_value, columns)) or (layout.n > 2 and counts_up(columns))
+
+
+def _is_web(layout: MatrixLayout, job: Job) -> bool:
     """Whether these are labels on both sides of a matrix, although they do not match."""
-    labels, columns = layout.labels, layout.names or []
-    cells = [row.cell(layout.first + i) for row in layout.body[:10] for i in range(layout.n)]
-    if not all(map(is_value, cells)) or not all(labels):
+    labels, columns, cells = layout.labels, layout.names, layout.cells(layout.body[:10])
+    if not all(map(is_value, cells)) or not all(labels) or _names_ends(layout):
         return False
     is_numbered = all(map(is_number, labels))
-    is_square = len(labels) == layout.n or (not sample.complete and len(labels) < layout.n)
-    if not layout.corner:
-        is_small = layout.n <= 3 and is_numbered  # it may be a list with its index
-        return not is_small or (is_square and layout.n > 2 and _is_hollow_or_symmetric(layout))
-    if any(map(is_value, columns)) and (is_numbered or not counts_up(columns)):
+    if not layout.corner:  # a narrow table may be a list with its index
+        return layout.n > 3 or not is_numbered or layout.is_adjacency
+    if any(map(is_value, columns)) and not counts_up(columns):
         return False
     if len(set(labels)) < len(labels) * 0.9 or names.matching(names.WEIGHT, columns):
         return False
-    if job.options.bipartite or (is_square and layout.n > 3):
+    if len(layout.sides) > 1 and not job.options.bipartite:  # those may be a list's two ends
+        return False
+    if job.options.bipartite:
         return layout.n > 2 or not is_numbered
+    may_match = is_numbered or names.is_series(columns) or not set(labels).isdisjoint(columns)
+    if layout.n > 3 and layout.is_square and (may_match or layout.is_adjacency):
+        return True
     # A table of the nodes' measurements is full, and a web of interactions has gaps.
     values = np.array([as_number(cell) for cell in cells])
-    is_web = (values == 0).any() and not (values < 0).any() and not holds_times(labels)
-    return layout.n > (WIDEST_LONG_LIST if is_numbered else 2) and bool(is_web)
+    has_gaps = (values == 0).any() or np.isnan(values).mean() > 0.5
+    is_wide = layout.n > (WIDEST_LONG_LIST if is_numbered else 2)
+    return bool(is_wide and has_gaps and not (values < 0).any() and not holds_times(labels))
+
+
+def _names_ends(layout: MatrixLayout) -> bool:
+    sample = layout.sample
+    if sample.commented_header and names.named_ends(sample.commented_header):
+        return True
+    top = sample.rows[0]
+    ends = names.named_ends(top.cells)
+    # In a matrix, the nodes "gene1" and "gene2" are followed by "gene3".
+    is_series = layout.n > 2 and names.is_series(layout.names)
+    return ends is not None and not is_series and are_names(sample, top, ends.columns)
 
 
 def _with_some_labels(sample: Sample, job: Job) -> MatrixLayout | None:
     """The table as a matrix with a header, with a column of labels, or with neither."""
-    margin = sample.margin
-    width = max(len(row.cells) for row in sample.rows) - margin
-    top = sample.rows[0].cells[margin:]
+    rows, margin = sample.rows, sample.margin
+    width = max(len(row.cells) for row in rows) - margin
+
+    def cut(has_header: bool, has_labels: bool) -> MatrixLayout:
+        heads = [[""] * (margin + width - len(rows[0].cells)) + rows[0].cells] * has_header
+        first, sides = margin + has_labels, (margin,) * has_labels
+        return MatrixLayout(sample, rows[has_header:], first, width - has_labels, heads, sides)
+
     has_header = job.options.header
     if has_header is None:
-        has_header = not all(map(is_value, top[1:])) or (
-            len(sample.rows) == width + 1 and counts_up(top)
-        )
-    if not (body := sample.rows[has_header:]):
+        has_header = not all(map(is_value, rows[0].cells[margin + 1 :]))
+    if len(rows) == has_header:
         return None
-    labels = column(body, margin)
-    is_numbered = sample.complete and width == len(body) + 1 > WIDEST_LIST and counts_up(labels)
-    has_row_labels = is_numbered or not any(map(is_value, labels))
-    n = width - has_row_labels
-    titles = top[-n:] if has_header else None
-    return MatrixLayout(titles, body, margin + has_row_labels, n, has_row_labels)
+    plain = cut(has_header, not any(map(is_value, column(rows[has_header:], margin))))
+    if plain.heads or plain.sides or len(rows) < 2:
+        return plain
+    numbered = [cut(True, False)] * (job.options.header is None) + [cut(False, True)]
+    return next((layout for layout in numbered if _is_numbered(layout, job)), plain)
 
 
-def _is_matrix(layout: MatrixLayout, sample: Sample, job: Job) -> bool:
+def _is_numbered(layout: MatrixLayout, job: Job) -> bool:
+    """Whether its row or column of labels, which are numbers like the rest, can only be that."""
+    ids = layout.names or layout.labels
+    if not (holds_counts(ids) and _are_distinct(ids)):
+        return False
+    if job.options.bipartite:
+        return len(ids) > WIDEST_LIST and counts_up(ids)
+    return layout.is_square and (counts_up(ids) or (layout.n > 2 and layout.is_symmetric))
+
+
+def _is_matrix(layout: MatrixLayout, job: Job) -> bool:
     n, body = layout.n, layout.body
     if n < 2 or (n <= WIDEST_LIST and len(body) > n + 1 and not job.options.bipartite):
         return False
-    cells = [cell for row in body[:5] for cell in row.cells[layout.first :]]
-    if not all(map(is_value, cells)) or (layout.names and layout.has_row_labels):
+    cells = layout.cells(body[:5] + body[-1:])
+    if not all(map(is_value, cells)) or (layout.heads and layout.sides):
         return False
-    if is_ragged_triangle(layout):
+    if _names_ends(layout):  # as "V1" and "V2" seem to among the regions of a brain
+        return n > 3 and (layout.is_adjacency or (n > WIDEST_LONG_LIST and layout.is_square))
+    if layout.is_ragged_triangle:
         return True
-    is_numbered = layout.names and len(body) == n > 3 and counts_up(column(body, layout.first))
-    if is_numbered and not _is_hollow_or_symmetric(layout):
+    starts = column(body, layout.first)
+    if layout.heads and len(body) == n > 3 and counts_up(starts) and not layout.is_adjacency:
         return False  # its first column may hold the labels
-    has_gaps = 4 * sum(as_number(cell) == 0 for cell in cells) > len(cells)
     if job.options.bipartite:
-        return n > 3 or (n > 2 and has_gaps)
+        has_gaps = 4 * sum(as_number(cell) == 0 for cell in cells) > len(cells)
+        return n > 3 or (n > 2 and has_gaps and not _could_be_list(layout))
     if n <= WIDEST_LIST:
-        return len(body) == n and _small_table_is_matrix(layout, sample)
+        return len(body) == n and _small_table_is_matrix(layout)
     is_long = len(body) > n + 1 and n <= WIDEST_LONG_LIST
-    return not (is_long or (len(body) != n and holds_times(column(body, layout.first))))
+    return not (is_long or (len(body) != n and holds_times(starts)))
 
 
-def is_ragged_triangle(layout: MatrixLayout) -> bool:
-    """Whether each row is a cell longer than the one before, or each a cell shorter."""
-    steps = {b.width - a.width for a, b in pairwise(layout.body)}
-    return len(layout.body) > 2 and steps in ({1}, {-1})
+def _could_be_list(layout: MatrixLayout) -> bool:
+    """Whether no two rows start with the same pair, and none goes on with a weight of 0."""
+    rows = [row.cells[layout.first :] for row in layout.body]
+    is_weighed = all(as_number(cell) for row in rows for cell in row[2:])
+    return is_weighed and len({tuple(row[:2]) for row in rows}) == len(rows)
 
 
-def _sample_values(layout: MatrixLayout) -> np.ndarray:
-    columns = range(layout.first, layout.first + layout.n)
-    return np.array([[as_number(row.cell(i)) for i in columns] for row in layout.body])
-
-
-def _is_hollow(values: np.ndarray) -> bool:
-    return not np.nan_to_num(values.diagonal(), posinf=0, neginf=0).any()
-
-
-def _is_hollow_or_symmetric(layout: MatrixLayout) -> bool:
-    values = _sample_values(layout)
-    return _is_hollow(values) or bool(np.allclose(values, values.T, equal_nan=True))
-
-
-def _small_table_is_matrix(layout: MatrixLayout, sample: Sample) -> bool:
+def _small_table_is_matrix(layout: MatrixLayout) -> bool:
     """Up to four rows and columns of numbers can be either."""
-    n, values = layout.n, _sample_values(layout)
+    n, values, hollow, symmetric = layout.n, layout.values, layout.is_hollow, layout.is_symmetric
     ends = [(row.cell(layout.first), row.cell(layout.first + 1)) for row in layout.body]
-    hollow, symmetric = _is_hollow(values), np.array_equal(values, values.T, equal_nan=True)
     binary = bool(np.isin(values, (0, 1)).all())
-    if layout.has_row_labels or layout.names:
-        return (hollow and binary) or (n > 2 and _is_hollow_or_symmetric(layout))
-    if not all(is_count(cell) for pair in ends for cell in pair):
+    if layout.heads or layout.sides:
+        return (hollow and binary) or layout.is_adjacency
+    if not all(map(holds_counts, ends)):
         return n > 2 or hollow or symmetric
     if n == 2:
         return hollow and (binary or symmetric)
-    is_list = len(set(map(frozenset, ends))) == n and values[:, 2:].all()
+    is_list = _could_be_list(layout) and len(set(map(frozenset, ends))) == n
     if hollow or (not is_list and (binary or symmetric)):
         return True
     if values[:, 2:].all() and not symmetric:
@@ -245,17 +329,5 @@ def _small_table_is_matrix(layout: MatrixLayout, sample: Sample) -> bool:
     raise ask(
         f"its {n} rows of {n} numbers may be a matrix or a list of edges",
         [("for the first", {"format": "matrix"}), ("for the second", {"format": "edgelist"})],
-        sample.shown,
+        layout.sample.shown,
     )
-
-
-def are_default_names(labels: list[str]) -> bool:
-    """R's V1, V2, ... and X1, X2, ..., or the numbers that R and pandas count rows with."""
-    if all(label[:1] in ("V", "X") for label in labels):
-        labels = [label[1:] for label in labels]
-    return counts_up(labels)
-
-
-def as_r_names(labels: list[str]) -> list[str]:
-    """In a header, R turns "1" into "X1" and "a b" into "a.b"."""
-    return [re.sub(r"\W", ".", re.sub(r"^(?=[\W\d_])", "X", label)) for label in labels]

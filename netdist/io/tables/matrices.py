@@ -11,34 +11,29 @@ from netdist._utils.resources import require_memory
 from netdist.graph import Graph
 from netdist.io import names
 from netdist.io.errors import ask
-from netdist.io.matrix import TWO_SIDES, matrix_graph
+from netdist.io.matrix import AS_TWO_SIDES, matrix_graph
 from netdist.io.parsed import Job
-from netdist.io.tables.layout import MatrixLayout, are_default_names, as_r_names, is_ragged_triangle
-from netdist.io.tables.sample import Sample, as_labels, usual_width
+from netdist.io.tables.layout import MatrixLayout, join_levels
+from netdist.io.tables.marks import find_marks
+from netdist.io.tables.sample import as_labels, usual_width
 from netdist.io.tables.values import counts_up
 
 Labels = list[str] | None
 
 
-def read_matrix(sample: Sample, layout: MatrixLayout, job: Job) -> Graph:
+def read_matrix(layout: MatrixLayout, job: Job) -> Graph:
     job.report.format = "adjacency matrix"
-    values, rows = _read_cells(sample, layout, job)
-    columns = layout.names
+    values, rows = _read_cells(layout, job)
+    columns = layout.names or None
     if columns and len(columns) != values.shape[1]:
         raise ValueError(f"it has {len(columns):,} names above {values.shape[1]:,} columns")
-    if layout.remarks:
-        job.note(f"ignored the text in column {', '.join(map(repr, layout.remarks))}")
-    if columns is None and len(values) == values.shape[1] + 1:
-        if counts_up(top := layout.body[0].cells[layout.first :]):  # as pandas writes them
-            columns, values = top, values[1:]
-        elif not (job.options.bipartite or rows):
-            raise ask(
-                f"it has {len(values):,} rows of {values.shape[1]:,} numbers",
-                [
-                    ("if the first names the nodes", {"header": True}),
-                    (f"if {TWO_SIDES}", {"bipartite": True}),
-                ],
-            )
+    if layout.n_remarks > (max(layout.sides, default=0) > layout.first):
+        job.note("ignored the text to the right of the numbers")
+    if len(values) == values.shape[1] + 1 and not (columns or rows or job.options.bipartite):
+        raise ask(
+            f"it has {len(values):,} rows of {values.shape[1]:,} numbers",
+            [("if the first names the nodes", {"header": True}), AS_TWO_SIDES],
+        )
     bipartite = None
     if rows and columns:
         values, rows = _without_margin(values, rows, job)
@@ -55,27 +50,32 @@ def read_matrix(sample: Sample, layout: MatrixLayout, job: Job) -> Graph:
     return matrix_graph(values, job, rows, columns, bipartite=bipartite, declared=is_crosstab)
 
 
-def _read_cells(sample: Sample, layout: MatrixLayout, job: Job) -> tuple[Floats, Labels]:
+def _read_cells(layout: MatrixLayout, job: Job) -> tuple[Floats, Labels]:
     """The numbers, with -0.0 for a blank cell, and the labels of the rows."""
-    first, n, top = layout.first, layout.n, layout.body[0]
+    sample, first, n, top, tags = (
+        layout.sample,
+        layout.first,
+        layout.n,
+        layout.body[0],
+        layout.sides,
+    )
     cells = (cell for row in layout.body for cell in row.cells[first:])
-    decimal = sample.decimal_mark(cells, job.options)
-    tags = (layout.label_column,) if layout.has_row_labels else ()
-    if is_ragged := is_ragged_triangle(layout):
-        n = sum(1 for _ in sample.splitter(top))
+    marks = find_marks(cells, sample, job.options.decimal)
+    if is_ragged := layout.is_ragged_triangle:
+        n = len(layout.body) + sample.n_later_rows
         require_memory(n * n * np.dtype(float).itemsize, f"a matrix of {n:,} rows")
     elif not layout.names:
         n = max(usual_width(layout.body) - first, 1)
-    least, most = first if is_ragged else first + n, first + n + len(layout.remarks)
+    least, most = first if is_ragged else first + n, first + n + layout.n_remarks
     words, codes, values = sample.splitter(top).columns(
-        (), tags, first, first + n, least, most, decimal, True, parallel.run
+        (), tags, first, first + n, least, most, marks, True, parallel.run
     )
     if is_ragged:
         values = _complete_triangle(values, layout)
     elif not layout.names:
         values = _without_blank_columns(values, is_indented=first > len(tags))
-    labels = as_labels(words[1]) if tags else ()
-    return values, [labels[code] for code in codes[0].tolist()] if tags else None
+    levels = zip(map(as_labels, words[1:]), codes.tolist(), strict=True)
+    return values, join_levels([[labels[i] for i in rows] for labels, rows in levels]) or None
 
 
 def _is_blank(values: Floats) -> NDArray[np.bool_]:
@@ -103,7 +103,7 @@ def _complete_triangle(values: Floats, layout: MatrixLayout) -> Floats:
     """Rows that stop at the diagonal, or start there, in their places."""
     if layout.body[0].width > layout.body[1].width:
         values = np.array([np.roll(row, i) for i, row in enumerate(values)])
-    diagonal, is_labelled = values.diagonal(), layout.has_row_labels or layout.names
+    diagonal, is_labelled = values.diagonal(), layout.sides or layout.heads
     if not (is_labelled or (diagonal == diagonal[0]).all() or not np.isfinite(diagonal).all()):
         raise ValueError("it is a triangle that seems to lack its diagonal; save the whole matrix")
     return values
@@ -158,17 +158,27 @@ def _uncut(
 def _without_margin(values: Floats, labels: list[str], job: Job) -> tuple[Floats, list[str]]:
     """Without a row of totals, or of what the Web of Life says about its species."""
     for i in {0, len(labels) - 1} if len(labels) > 2 else ():
-        word = names.plain(labels[i])
-        if not (names.MARGIN.fullmatch(word) or names.ANNOTATION.fullmatch(word)):
-            continue
-        rest = np.delete(values, i, axis=0)
-        # The corner of the totals may be blank, and each sum may have been rounded.
-        is_sum = np.isclose(values[i], np.nansum(rest, axis=0), rtol=0.01, atol=0.01)
-        if is_sum.sum() >= len(is_sum) - 1 or names.ANNOTATION.fullmatch(word):
+        word, rest = names.plain(labels[i]), values[1:] if i == 0 else values[:-1]
+        is_named = bool(names.MARGIN.fullmatch(word))
+        if names.ANNOTATION.fullmatch(word) or _holds_sums(values[i], rest, is_named):
             job.note(f"left out {labels[i]!r}, which is no node")
             return _without_margin(rest, labels[:i] + labels[i + 1 :], job)
-        job.doubt(f"{labels[i]!r} does not hold the sums of the others, and is read as a node")
+        if is_named:
+            job.doubt(f"{labels[i]!r} does not hold the sums of the others, and is read as a node")
     return values, labels
+
+
+def _holds_sums(row: Floats, rest: Floats, is_named: bool) -> bool:
+    """The corner of the totals may be blank, and each sum may have been rounded.
+
+    Under any other name, they must be exact and have too many terms to be so by chance.
+    """
+    if is_named:
+        return bool((~np.isclose(row, np.nansum(rest, axis=0), 0.01, 0.01)).sum() < 2)
+    if not np.allclose(row[:2], rest[:, :2].sum(axis=0)):
+        return False
+    n_terms = np.count_nonzero(rest > 0) - np.count_nonzero(row > 0)
+    return bool(n_terms > 2 and np.allclose(row[:-1], rest[:, :-1].sum(axis=0)))
 
 
 def _pair_labels(rows: list[str], columns: list[str], job: Job) -> tuple[Labels, Labels]:
@@ -178,11 +188,20 @@ def _pair_labels(rows: list[str], columns: list[str], job: Job) -> tuple[Labels,
     spelled = {names.loose(label): label for label in rows}
     if len(spelled) == len(columns) and spelled.keys() == set(map(names.loose, columns)):
         return rows, [spelled[names.loose(label)] for label in columns]
-    if len(rows) == len(columns) and (are_default_names(columns) or as_r_names(rows) == columns):
+    if len(rows) == len(columns) and (
+        _are_default_names(columns) or names.as_in_r(rows) == columns
+    ):
         return rows, None
-    if are_default_names(rows) and set(rows).isdisjoint(columns):
+    if _are_default_names(rows) and set(rows).isdisjoint(columns):
         return None, columns
     return rows, columns
+
+
+def _are_default_names(labels: list[str]) -> bool:
+    """R's V1, V2, ... and X1, X2, ..., or the numbers that R and pandas count rows with."""
+    if all(label[:1] in ("V", "X") for label in labels):
+        labels = [label[1:] for label in labels]
+    return counts_up(labels)
 
 
 def _distinct(labels: Labels, side: str) -> Labels:

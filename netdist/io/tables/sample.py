@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -13,15 +13,13 @@ import numpy as np
 from netdist._core.text.cells import Splitter
 from netdist._utils import parallel
 from netdist._utils.arrays import Floats, Indices
-from netdist._utils.errors import InputError, Option
 from netdist.io.names import named_ends
-from netdist.io.options import ReadOptions
 from netdist.io.parsed import Job, Numbered
-from netdist.io.tables.values import COMMA_DECIMAL, is_index, is_number, is_value
+from netdist.io.tables.values import COMMA_DECIMAL, is_index, is_number, is_value, overlap
 
 SAMPLE_ROWS = 50
 MOST_TITLE_ROWS = 10
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_RULE = re.compile(r"[-:=+]*(---|===)[-:=+]*")
 
 
 class Row(NamedTuple):
@@ -71,6 +69,15 @@ class Sample:
             return 0
         return min(next(i for i, cell in enumerate(row.cells) if cell) for row in self.rows)
 
+    @cached_property
+    def n_later_rows(self) -> int:
+        """How many rows follow ``rows``."""
+        if self.complete:
+            return 0
+        lines = self.data[self.rows[-1].offset :].splitlines()
+        starts = (line.lstrip(b" \t" + self.delimiter.encode())[:1] for line in lines[1:])
+        return sum(start not in self.comments.encode() for start in starts)
+
     @property
     def shown(self) -> str:
         """The first rows, for a message."""
@@ -87,13 +94,13 @@ class Sample:
         weight: int | None,
         least: int,
         most: int,
-        decimal: str = ".",
+        marks: str = ".",
         tags: tuple[int, ...] = (),
     ) -> tuple[list[Sequence[str]], Indices, Floats | None]:
         """What ``Splitter.columns`` gives for the rows from ``top`` on, with one weight or none."""
         span = (0, 0) if weight is None else (weight, weight + 1)
         words, codes, numbers = self.splitter(top).columns(
-            ends, tags, *span, least, most, decimal, False, parallel.run
+            ends, tags, *span, least, most, marks, False, parallel.run
         )
         return list(map(as_labels, words)), codes, None if weight is None else numbers[:, 0]
 
@@ -107,23 +114,6 @@ class Sample:
         word, edge = re.escape(label.encode()), rb'\s"' + re.escape(self.delimiter.encode())
         whole = re.compile(rb"%s(?<![^%s]%s)(?![^%s])" % (word, edge, word, edge))
         return whole.search(self.data, later[-1].offset if later else row.offset) is not None
-
-    def decimal_mark(self, cells: Iterable[str], options: ReadOptions) -> str:
-        """The decimal mark that these numbers, or else the rest of the file, are written with."""
-        if options.decimal:
-            return options.decimal
-        cells = list(cells)
-        commas = [cell for cell in cells if "," in cell]
-        if not commas:
-            later = not self.complete and self.delimiter == ";" and b"," in self.data
-            return "," if later and not any("." in cell for cell in cells) else "."
-        if self.delimiter != ";" and all(map(_THOUSANDS.fullmatch, commas)):
-            raise InputError(
-                f"the comma in {commas[0]!r} may mark decimals or thousands; pass ",
-                Option("decimal", ","),
-                ", or save the numbers without thousands separators",
-            )
-        return "," if any(map(COMMA_DECIMAL.fullmatch, commas)) else "."
 
 
 def as_labels(words: list[str] | np.ndarray) -> Sequence[str]:
@@ -155,7 +145,10 @@ def take_sample(data: bytes, job: Job, delimiter: str | None = None) -> Sample:
     sample = Sample(data, delimiter, comments, rows, len(rows) < SAMPLE_ROWS)
     if titles := _count_titles(sample):
         job.note(f"skipped a title above line {rows[titles].line}")
-        sample.rows = rows[titles:]
+        del rows[:titles]
+    if len(rows) > 2 and _RULE.fullmatch("".join(rows[1].cells)):  # as under Markdown's header
+        job.options = replace(job.options, header=True)
+        del rows[1]
     return sample
 
 
@@ -210,15 +203,26 @@ def _find_delimiter(data: bytes, comments: str, suffix: str) -> tuple[str, list[
         aligned = not any(row.cell(1) for row in splits[best])
         mixed = any(" " in cell for row in splits[best][1:] for cell in row.cells)
         uneven = evenness(" ") > evenness(best) and all(row.cell(0) for row in splits[best])
-        if uneven or (aligned and evenness(" ") == 1) or (mixed and all(map(is_number, words))):
+        is_even = evenness(" ") == 1
+        has_pair = (
+            is_even and blanks[0].width == 3 and overlap(column(blanks, 0), column(blanks, 1))
+        )
+        has_pair = has_pair and all(map(is_number, column(splits[best], 1)))  # "a b<tab>4"
+        if uneven or (aligned and is_even) or (mixed and (has_pair or all(map(is_number, words)))):
             best = " "
     elif best == "," and evenness(" ") >= evenness(",") and usual_width(blanks) > 2:
         with_comma = [cell for row in blanks for cell in row.cells if "," in cell]
         if all(map(COMMA_DECIMAL.fullmatch, with_comma)):
             best = " "
+    if best != " " and _names_ends(blanks) and not _names_ends(splits[best]) and evenness(" ") == 1:
+        best = " "
     if best == " " and failures and (not blanks or evenness(" ") < 1 or suffix == ".csv"):
         raise failures[0]
     return best, splits[best]
+
+
+def _names_ends(rows: list[Row]) -> bool:
+    return bool(rows and named_ends(rows[0].cells))
 
 
 def _count_titles(sample: Sample) -> int:

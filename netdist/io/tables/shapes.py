@@ -50,7 +50,9 @@ def find_ends(
     columns = _candidates(table, job)
     if len(columns) < 2:
         choices: list[Choice] = [("if an unusual mark sets cells apart", {"delimiter": ...})]
-        raise ask("an edge needs two nodes, and its rows have one", choices, table.shown)
+        error = ask("an edge needs two nodes, and its rows have one", choices, table.shown)
+        is_names = all(row[-1].replace("_", "").isalnum() for row in table.rows)
+        raise NodeTableError(*error.args) if is_names and len(table.rows) > 1 else error
     if options.format is not None:
         return table.claim(*columns[:2]), by
     ends = (columns[0], columns[1]) if len(columns) == 2 else None
@@ -66,31 +68,30 @@ def find_ends(
 
 
 def _may_be_incidence(table: Table, job: Job) -> bool:
-    """Whether a bare table of two or three columns of counts has more zeros than a list would."""
-    if table.names or len(table.free) != table.width or table.width not in (2, 3):
+    """Whether two or three columns of counts have more zeros, loops and repeats than a list has."""
+    if len(table.free) != table.width or table.width not in (2, 3) or table.called(names.WEIGHT):
         return False
-    first, second, *third = map(table.cells, table.free)
-    cells = [*first, *second, *chain(*third)]
-    if len(first) < 4 or 8 * cells.count("0") < len(cells) or not holds_counts(cells):
+    cells = [*chain(*map(table.cells, table.free))]
+    if len(table.rows) < 3 or 8 * cells.count("0") < len(cells) or not holds_counts(cells):
         return False
     first, second, *third = map(table.more_cells, table.free)
-    n, repeats = len(first), len(first) - len(set(zip(first, second, strict=True)))
-    if not repeats and 2 * n > len({*first, *second}) ** 2 > 4:
+    n, n_nodes = len(first), len({*first, *second})
+    repeats = n - len(set(zip(first, second, strict=True)))
+    if not repeats and 2 * n > n_nodes**2 > 4:
         return False  # a matrix in long form has loops and zeros too
     loops, zeros = _count_equal(first, second), [*chain(*third)].count("0")
     if (third and not zeros and loops < 2) or (job.options.bipartite and not repeats + zeros):
         return False
     # Repeats alone are ordinary in a list, and so are zeros.
-    return 10 * (loops + min(repeats, zeros)) >= n and loops + repeats + zeros > max(1, n / 4)
+    is_odd = 10 * (loops + min(repeats, zeros)) >= n and loops + repeats + zeros > max(1, n / 4)
+    return is_odd or n_nodes <= 2
 
 
 def _may_be_web(table: Table, columns: list[int]) -> bool:
-    """Whether a header stands above a row for each node, with nothing but numbers about it."""
-    if not table.names or len(columns) != 3:
-        return False
+    """Whether there is a row for each node, with its name and nothing but numbers about it."""
     first, *rest = map(table.more_cells, columns)
     is_keyed = len(set(first)) == len(first) > 1 and not any(map(is_value, first))
-    return is_keyed and all(map(holds_numbers, rest))
+    return is_keyed and not holds_times(first) and all(map(holds_numbers, rest))
 
 
 def _candidates(table: Table, job: Job) -> list[int]:
@@ -153,9 +154,9 @@ def _starts_with_time(table: Table, weight: int | None) -> bool:
     t, i, j = (list(map(int, cells)) for cells in (first, second, third))
     if len(set(t)) > 2 and math.gcd(*(x - t[0] for x in t)) > 4 * math.gcd(*(x - i[0] for x in i)):
         return True  # it goes by a clock's steps, and the nodes do not
-    if as_weighted == 0:
-        return min(j) <= max(i) and min(i) <= max(j) and len(set(t)) > 1
     repeats = len(t) - len(set(zip(t, i, strict=True)))
+    if as_weighted == 0:  # with one first node and no repeats, it is a star
+        return min(j) <= max(i) and min(i) <= max(j) and (t[0] < t[-1] or repeats > 0)
     if all(map(int.__lt__, t, i)) and repeats < 2:  # as in a sorted list of edges
         return False
     is_odd_list = repeats + _count_equal(first, second) > 0
@@ -192,7 +193,10 @@ def _ask_time(table: Table) -> InputError:
     layers = contacts | {"by": table.address(first)}
     choices: list[Choice] = [
         ("for one graph of 'time node node'", contacts),
-        ("to cut that into windows of time", {"time_column": table.address(first), "window": ...}),
+        (
+            "to cut that into windows",
+            contacts | {"time_column": table.address(first), "window": ...},
+        ),
         (
             "for a graph per layer or time",
             layers if len(table.free) > 4 else {"format": "multiplex"},
@@ -239,7 +243,8 @@ def _check_nodes(table: Table, ends: Pair) -> None:
         first, second = map(table.more_cells, ends)
         if len(set(first)) == len(first) and not overlap(first, second):
             raise ask_node_table(table, ends)
-    for cells in filter(holds_fractions, map(table.cells, ends)):
+    measures = [i for i in table.called(names.WEIGHT) if holds_numbers(table.cells(i))]
+    for cells in [table.cells(i) for i in ends if i in measures or holds_fractions(table.cells(i))]:
         problem = f"it is no square matrix, and {max(cells, key=is_fraction)!r} looks like no node"
         raise ask(problem, [("if it is one", table.ends_options(ends)), AS_INCIDENCE], table.shown)
 
@@ -251,9 +256,14 @@ def ask_node_table(table: Table, ends: Pair) -> NodeTableError:
 
 def _doubt_two_kinds(table: Table, ends: Pair, job: Job) -> None:
     """Under "user_id, film_id", user 1 is not film 1."""
-    titles = {names.plain(str(table.address(i))) for i in ends}
-    are_ids = len(titles) == 2 and all(title.endswith("id") for title in titles)
-    if are_ids and overlap(*map(table.more_cells, ends)):
+    titles = list({names.plain(str(table.address(i))) for i in ends})
+    if len(titles) < 2 or not overlap(*map(table.more_cells, ends)):
+        return
+    if len(names.matching(names.ITEM, titles)) == 1 and holds_counts(table.cells(ends[0])):
+        choices: list[Choice] = [("if they are different things", {"bipartite": True})]
+        choices.append(("if they are one node", {"bipartite": False}))
+        raise ask("the same ids stand in both columns", choices, table.shown)
+    if all(title.endswith("id") for title in titles):
         advice = "; if they are different things, pass ", Option("bipartite", True)
         job.doubt("an id in both columns is taken for one node", *advice)
 
@@ -261,30 +271,22 @@ def _doubt_two_kinds(table: Table, ends: Pair, job: Job) -> None:
 def _ask_ends(table: Table, columns: list[int], weight: int | None) -> InputError:
     columns = columns[:12]
     words = [i for i in columns if not holds_numbers(table.cells(i))]
-    likely = _sharing_labels(table, words if len(words) > 1 else columns)
-    if columns[0] not in words and columns[1] not in words and len(words) > 1:
-        likely = _sharing_labels(table, columns[:2]) + likely
-    likely = likely or list(pairwise(words if len(words) > 1 else columns))
+    labels = (
+        words if len(words) > 1 else [i for i in columns if not holds_fractions(table.cells(i))]
+    )
+    likely = _sharing_labels(table, labels) or list(pairwise(labels))
+    if not table.names or _sharing_labels(table, columns[:2]):
+        likely = list(dict.fromkeys([(columns[0], columns[1]), *likely]))
     choices: list[Choice] = [("for those two", table.ends_options(pair)) for pair in likely[:3]]
-    if not table.names and weight is None and len(words) == 2 < len(columns) - 1:
-        # Several columns of numbers remain, so the ends alone would only raise the next question.
+    if not table.names and weight is None and len(words) > 1 and len(columns) > max(len(words), 3):
+        # Columns of numbers remain, so the ends alone would only raise the next question.
         choices = [(f"{text} without weights", ends | {"weight": None}) for text, ends in choices]
-    if len(columns) > 3:
+    if len(columns) > 3 or not choices:
         choices.append(("for others", {"source_column": ..., "target_column": ...}))
     if not table.names and holds_numbers(table.cells(columns[2])) and len(words) in (0, 2):
         choices.append(("if rows start 'node node weight'", {"format": "edgelist"}))
-    if not table.names and len(columns) == 4 and len(words) != 2:
+    if not table.names and len(columns) == 4 and len(words) != 2 and columns[3] not in words:
         choices.append(("if rows are 'layer node node weight'", {"format": "multiplex"}))
-    if words in ([], columns[:1]):
+    if words == columns[: len(words)] and len(columns) > 2 * len(words):
         choices.append(AS_INCIDENCE)
-    problem = "it is not clear which columns hold the nodes"
-    if words == [table.free[-1]] and len(columns) > 3:
-        problem += "; if it is a matrix, move its column of labels to the front"
-    if (
-        not table.names
-        and len(words) > 2
-        and all(table.rows[0])
-        and " " not in "".join(table.rows[0])
-    ):
-        problem += "; labels with spaces need double quotes, or tabs between the cells"
-    return ask(problem, choices, table.shown)
+    return ask("it is not clear which columns hold the nodes", choices, table.shown)

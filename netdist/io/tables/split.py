@@ -13,7 +13,7 @@ from netdist.io.parsed import Edges, Job, Parts, groups_of
 from netdist.io.tables import companions, times
 from netdist.io.tables.columns import Columns, arc_or_edge
 
-MOST_INSTANTS = 100
+MOST_INSTANTS = 12
 """More graphs than this, of about one edge each, are a stream of events and no collection."""
 Tag = tuple[Sequence[str], Indices]
 """A column as its distinct words, and the position among them of each row's word."""

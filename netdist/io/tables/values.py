@@ -16,7 +16,8 @@ UNIX_SECONDS, UNIX_MILLISECONDS = (3e8, 4e9), (3e11, 4e12)
 """The years 1979 to 2096."""
 COMMA_DECIMAL = re.compile(r"[-+]?\d*,\d+(?:e[-+]?\d+)?", re.I)
 _NUMBER = re.compile(
-    r"[-+\u2212]?(?:(?:\d+(?:[.,]\d*)*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I
+    r"[-+\u2212]?(?:(?:\d+(?:[.,]\d*|['\xa0\u202f]\d{3})*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)",
+    re.I,
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T].*)?|\d\d?:\d\d(?::\d\d)?")
 
@@ -42,7 +43,7 @@ def is_fraction(cell: str) -> bool:
 
 
 def as_number(cell: str) -> float:
-    """A rough reading for judging a layout, in which NaN is whatever is no number."""
+    """A rough reading for judging a layout, in which NaN is whatever is no plain number."""
     try:
         return float(cell.replace(",", ".") or 0)
     except ValueError:
@@ -92,6 +93,11 @@ def holds_fractions(cells: Sequence[str]) -> bool:
 def holds_words(cells: Sequence[str]) -> bool:
     """Whether most cells are neither numbers nor missing."""
     return not "".join(cells).isdecimal() and 2 * sum(map(is_value, cells)) < len(cells)
+
+
+def holds_remarks(cells: Sequence[str]) -> bool:
+    """Whether there are words here, and no numbers."""
+    return not any(map(is_number, cells)) and not all(map(is_value, cells))
 
 
 def holds_times(cells: Sequence[str]) -> bool:
