@@ -7,13 +7,14 @@ that the entries were computed in, if that is coarser than their type's.
 """
 
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netdist._core.graph import csr, dense
+from netdist._core.graph import csr
+from netdist._core.graph.dense import DenseMatrix
 from netdist._utils.arrays import Floats, Indices
 from netdist._utils.errors import InputError, Option
 from netdist.graph import ROUNDING, Graph, check_size
@@ -53,7 +54,7 @@ def from_sparse(
     if graph.is_symmetric():
         return graph.rebuilt(graph.weights, directed=False)
     if graph.weighted and matrix.dtype.kind == "f":
-        return _symmetrise_rounding(graph, max(eps, float(np.finfo(matrix.dtype).eps)))
+        return _symmetrise_rounding(graph, max(eps, _epsilon(matrix.dtype)))
     return graph
 
 
@@ -76,31 +77,31 @@ def from_dense(
         rows, columns = np.nonzero(matrix)
         return _from_entries(labels, rows, columns + len(matrix), matrix[rows, columns])
     if is_float := matrix.dtype.kind == "f":
-        eps = max(eps, float(np.finfo(matrix.dtype).eps))
+        eps = max(eps, _epsilon(matrix.dtype))
     matrix = np.ascontiguousarray(matrix, matrix.dtype if matrix.dtype in _KERNEL_TYPES else float)
-    nonzero, binary, finite = dense.survey(matrix)
-    if not finite:
+    survey = DenseMatrix(matrix)
+    if not survey.finite:
         matrix, labels = _without_missing(matrix, labels, drop_missing)
-        nonzero, binary, _ = dense.survey(matrix)
+        survey = DenseMatrix(matrix)
     relative = max(ROUNDING, 8 * eps) if is_float else 0
-    unequal, beyond_rounding = (True, True) if directed else dense.compare_halves(matrix, relative)
-    if unequal and not beyond_rounding:
-        matrix, unequal = dense.mean_with_transpose(matrix), False
-    elif unequal and is_float and not directed and _is_nearly_symmetric(matrix, eps):
-        matrix, unequal = dense.mean_with_transpose(matrix), False
-        nonzero, binary, _ = dense.survey(matrix)  # an entry near zero may have come or gone
+    symmetric = not directed and survey.symmetrise(relative)
+    if not (symmetric or directed) and is_float and _is_nearly_symmetric(matrix, eps):
+        wide = matrix.astype(float)
+        matrix = np.where(wide == wide.T, wide, wide / 2 + wide.T / 2).copy(order="C")
+        survey, symmetric = DenseMatrix(matrix), True  # an entry near zero may have come or gone
 
-    diagonal = matrix.diagonal()
+    diagonal, binary = matrix.diagonal(), survey.binary
     n_loops = 0 if loops is False else int(np.count_nonzero(diagonal))
     if n_loops and loops is None:
         in_use = diagonal if n_loops == len(matrix) or binary else diagonal_in_use(matrix)
         n_loops *= not is_self_similarity(in_use, matrix)
     if n_loops:
         _check_finite(diagonal, labels, np.arange(len(matrix)), np.arange(len(matrix)))
-        nonzero, binary = nonzero + n_loops, binary and np.count_nonzero(diagonal == 1) == n_loops
-    check_size(len(labels), nonzero)
-    arrays = _compress(matrix, nonzero, bool(n_loops), weighted=not binary)
-    return Graph(labels, *arrays, unequal, n_loops)
+        binary = binary and np.count_nonzero(diagonal == 1) == n_loops
+    check_size(len(labels), survey.nonzero + n_loops)
+    return Graph(
+        labels, *_compress(survey, len(matrix), n_loops, not binary), not symmetric, n_loops
+    )
 
 
 def from_frame(frame: Any, directed: bool | None, **options: Any) -> Graph:
@@ -254,11 +255,13 @@ def _without_missing(
         if len(matrix) > 2 and missing[half].all():
             matrix, missing = np.where(half, matrix.T, matrix), np.where(half, missing.T, missing)
     absent = ((missing & missing.T) | ~off_diagonal).all(axis=1)
+    if not absent.any() and len(matrix) > 2:  # as of someone who did not answer a survey
+        absent = (missing | ~off_diagonal).all(axis=1) | (missing | ~off_diagonal).all(axis=0)
     if absent.any() and not absent.all():
         if not drop:
             names = ", ".join(repr(labels[i]) for i in np.flatnonzero(absent)[:5].tolist())
             raise InputError(
-                f"the whole row and column of node {names} is missing (NaN); to leave such nodes "
+                f"the whole row or column of node {names} is missing (NaN); to leave such nodes "
                 "out, pass ",
                 Option("drop_missing", True),
             )
@@ -270,22 +273,21 @@ def _without_missing(
 
 
 def _compress(
-    matrix: NDArray[Any], n_arcs: int, loops: bool, weighted: bool
+    survey: DenseMatrix, n: int, n_loops: int, weighted: bool
 ) -> tuple[Indices, Indices, Floats | None]:
-    n = len(matrix)
-    if weighted and not loops and n_arcs == n * (n - 1) and n <= _LARGEST_SHARED_PATTERN:
-        # In memory, n entries lie between each entry of the diagonal and the next.
-        between = matrix.ravel()[1:].reshape(n - 1, n + 1)[:, :n]
-        return *_complete_pattern(n), between.astype(float).ravel()
-    indptr, indices = np.empty(n + 1, np.int32), np.empty(n_arcs + 1, np.int32)
-    weights = np.empty(n_arcs + 1) if weighted else None
-    dense.fill_rows(matrix, loops, indptr, indices, weights)
-    return indptr, indices[:-1], None if weights is None else weights[:-1]
+    if weighted and not n_loops and survey.nonzero == n * (n - 1) and n <= _LARGEST_SHARED_PATTERN:
+        return *_complete_pattern(n), survey.off_diagonal()
+    return survey.rows(n_loops, weighted)
 
 
 @lru_cache(maxsize=2)
 def _complete_pattern(n: int) -> tuple[Indices, Indices]:
-    return _compress(np.ones((n, n), np.uint8), n * (n - 1), loops=False, weighted=False)[:2]
+    return DenseMatrix(np.ones((n, n), np.uint8)).rows(0, weighted=False)[:2]
+
+
+@cache
+def _epsilon(dtype: np.dtype[Any]) -> float:
+    return float(np.finfo(dtype).eps)
 
 
 def _is_nearly_symmetric(matrix: NDArray[Any], eps: float) -> bool:

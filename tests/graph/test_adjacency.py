@@ -11,8 +11,8 @@ OFF_DIAGONAL = np.array([[0, 0.5, 0], [0.5, 0, -0.2], [0, -0.2, 0]])
 
 
 @pytest.mark.parametrize("dtype", [float, np.float32, np.int64, np.int16, bool])
-@pytest.mark.parametrize("n", [1, 2, 7, 8, 9, 32, 33, 70])
-def test_the_rows_are_those_of_the_matrix(dtype, n):
+@pytest.mark.parametrize("n", [1, 2, 7, 8, 9, 32, 33, 64, 70, 129])
+def test_the_rows_are_those_of_the_matrix(dtype, n, cpu_level):
     rng = np.random.default_rng(n)
     for density in (0.1, 0.7, 1):
         arcs = ((1 + 5 * rng.random((n, n))) * (rng.random((n, n)) < density)).astype(dtype)
@@ -27,7 +27,17 @@ def test_the_rows_are_those_of_the_matrix(dtype, n):
             assert graph.weighted == (not np.isin(matrix, (0, 1)).all())
 
 
-@pytest.mark.parametrize("n", [3, 9, 40])
+@pytest.mark.parametrize("dtype", [float, np.float32])
+@pytest.mark.parametrize("density", [0.5, 1])
+def test_halves_that_differ_by_rounding_give_their_mean(dtype, density, rng, cpu_level):
+    upper = np.triu((1 + rng.random((70, 70))) * (rng.random((70, 70)) < density), 1).astype(dtype)
+    matrix = upper + upper.T * (1 + 2 * np.finfo(dtype).eps)
+    graph, wide = nd.as_graph(matrix), matrix.astype(float)
+    assert not graph.directed
+    assert np.array_equal(graph.to_scipy().toarray(), (wide + wide.T) / 2)
+
+
+@pytest.mark.parametrize("n", [3, 9, 70])
 def test_any_entry_that_is_not_finite_is_found(n):
     for i, j in [(0, 1), (n - 1, n - 2), (0, n - 1), (n - 1, 0)]:
         matrix = np.ones((n, n))
@@ -76,6 +86,15 @@ def test_a_region_without_a_signal():
         nd.as_graph(matrix)
     graph = nd.as_graph(matrix, drop_missing=True)
     assert (graph.nodes, graph.n_edges, graph.directed) == ((0, 1, 3, 4, 5), 10, False)
+
+
+def test_someone_who_did_not_answer_a_survey():
+    answers = [[0, 1, 0, 1], [np.nan] * 4, [1, 1, 0, 0], [0, 0, 1, 0]]
+    frame = pd.DataFrame(answers, list("abcd"), list("abcd"))
+    for table in frame, frame.T:
+        with pytest.raises(ValueError, match=r"node 'b' is missing.*drop_missing=True"):
+            nd.as_graph(table)
+    assert nd.as_graph(frame, drop_missing=True).edges() == [("a", "d"), ("c", "a"), ("d", "c")]
 
 
 def test_crosstabs_are_matched_by_label():

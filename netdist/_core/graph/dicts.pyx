@@ -1,12 +1,12 @@
 """Walk NetworkX's adjacency dicts, which otherwise takes longer than the counting."""
 
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.dict cimport PyDict_Next, PyDict_Size
 from cpython.long cimport PyLong_AsLongAndOverflow, PyLong_CheckExact
 from cpython.object cimport PyObject
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
 
 from netdist._core.base.intrinsics cimport prefetch
+from netdist._core.graph.buffers cimport address
 
 import numpy as np
 
@@ -30,22 +30,22 @@ def list_edges(dict adjacency, bint directed, weight):
     cdef list rows = list(adjacency.values())
     cdef int64_t n = len(rows), capacity = 0, m = 0, loops = 0, u, v
     indptr, scratch = empty(n + 1, INT32), empty(n + 1, INT32)
-    cdef int32_t* starts = <int32_t*>_address(indptr)
-    cdef int32_t* cursors = <int32_t*>_address(scratch)
+    cdef int32_t* starts = <int32_t*>address(indptr)
+    cdef int32_t* cursors = <int32_t*>address(scratch)
     for u in range(n):
         starts[u] = cursors[u] = capacity
         capacity += PyDict_Size(rows[u])  # raises unless it is a dict
     starts[n] = capacity
     cdef bint symmetric = not directed and capacity < INT32_MAX
     indices = empty(capacity if symmetric else 0, INT32)
-    cdef int32_t* columns = <int32_t*>_address(indices)
+    cdef int32_t* columns = <int32_t*>address(indices)
     cdef bint numbered = _is_numbered(adjacency), weighed = weight is not None, kept
     labels = range(n) if numbered else tuple(adjacency)
     cdef dict position = None if numbered else dict(zip(labels, range(n)))
 
     sources, targets = empty(capacity, INT32), empty(capacity, INT32)
-    cdef int32_t* sources_view = <int32_t*>_address(sources)
-    cdef int32_t* targets_view = <int32_t*>_address(targets)
+    cdef int32_t* sources_view = <int32_t*>address(sources)
+    cdef int32_t* targets_view = <int32_t*>address(targets)
     cdef double* weights_view = NULL
     cdef Py_ssize_t at
     cdef int overflow
@@ -79,7 +79,7 @@ def list_edges(dict adjacency, bint directed, weight):
                 if value is not None:
                     if weights is None:
                         weights = np.ones(capacity)
-                        weights_view = <double*>_address(weights)
+                        weights_view = <double*>address(weights)
                     weights_view[m] = to_number(value)
             m += kept
     if weights is not None:
@@ -104,15 +104,6 @@ def list_attribute(nodes, name):
     if type(nodes) is dict:  # Cython then walks it without an iterator
         return [_attribute(attributes, name) for attributes in (<dict>nodes).values()]
     return [attributes.get(name) for attributes in nodes.values()]
-
-
-cdef void* _address(array) except? NULL:
-    """The data of an array that the caller holds. A memoryview costs as much as a small graph."""
-    cdef Py_buffer view
-    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
-    cdef void* data = view.buf
-    PyBuffer_Release(&view)
-    return data
 
 
 cdef inline void _fetch_entries(PyObject* row) noexcept:
