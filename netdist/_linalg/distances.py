@@ -41,15 +41,17 @@ def euclidean_by_products(
     The pairs in which that cancels are computed again from their differences. The caller gives
     the :func:`squared_norms`, and sees to it that they neither overflow nor underflow.
     """
-    sizes = np.add.outer(left_squares, right_squares)
-    squares = sizes.copy()
     with blas.turn():
-        for part, count in ((slice(doubled), 2), (slice(doubled, None), 1)):
-            if left[:, part].size:
-                squares -= 2 * count * (left[:, part] @ right[:, part].T)
-    cancelled = squares < CANCELLED * sizes
-    rows, columns = np.nonzero(np.triu(cancelled, 1) if left is right else cancelled)
-    if len(rows) > FEW * cancelled.size:
+        squares = left[:, :doubled] @ right[:, :doubled].T
+        squares *= -4
+        if doubled < left.shape[1]:
+            squares -= 2 * (left[:, doubled:] @ right[:, doubled:].T)
+    squares += (sizes := np.add.outer(left_squares, right_squares))
+    sizes *= CANCELLED
+    rows, columns = np.divmod(np.flatnonzero(squares < sizes), len(right))
+    if left is right:
+        rows, columns = rows[rows < columns], columns[rows < columns]
+    if len(rows) > FEW * squares.size:
         return row_distances(left, right, Norm.EUCLIDEAN, doubled)
     for i in np.unique(rows).tolist():
         near = columns[rows == i]

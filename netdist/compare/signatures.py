@@ -64,7 +64,7 @@ def analyse(
     def plan(batch: Batch) -> cluster.Task:
         if completeness is not None:
             completeness.see(batch.graphs)
-        labels: list[Any] = [graph.nodes for graph in batch.graphs] if aligned else []
+        labels: list[Any] = [graph._labels for graph in batch.graphs] if aligned else []
         if caches:
             return _through_caches(caches, batch, labels, partial(compute, methods))
         work = partial(compute, methods, [batch] * len(methods))

@@ -63,7 +63,7 @@ def _check_options(weight: object, **switches: object) -> None:
 def is_one_graph(obj: object) -> bool:
     """Whether this is a graph in memory, and so no collection, though it may be iterable."""
     if edge_index.has_edge_index(obj):
-        return edge_index.batch_offsets(obj) is None
+        return not edge_index.is_batch(obj)
     if _is_matrix(obj):
         return getattr(obj, "ndim", 2) == 2
     return isinstance(obj, Graph) or any(is_a(obj, *kind) for kind in _LIBRARIES)
@@ -95,6 +95,8 @@ def _is_matrix(obj: object) -> bool:
 def _from_matrix(
     obj: GraphLike, directed: bool | None, drop_missing: bool, **options: Any
 ) -> Graph:
+    if isinstance(obj, np.ndarray):
+        return adjacency.from_dense(obj, directed, drop_missing=drop_missing, **options)
     if is_sparse(obj):
         return adjacency.from_sparse(obj, directed, **options)
     if is_a(obj, "pandas", "DataFrame"):

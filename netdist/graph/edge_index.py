@@ -54,19 +54,21 @@ def node_attribute(data: Any, name: str) -> Sequence[Hashable]:
     return types
 
 
-def batch_offsets(obj: Any) -> Counts | None:
-    """Where the nodes of each graph of a ``Batch`` start, and their end. None for all else."""
-    if not has_edge_index(obj):
-        return None
-    if (ptr := getattr(obj, "ptr", None)) is not None:
+def is_batch(obj: Any) -> bool:
+    return has_edge_index(obj) and any(getattr(obj, x, None) is not None for x in ("ptr", "batch"))
+
+
+def batch_offsets(batch: Any) -> Counts:
+    """Where the nodes of each graph of a ``Batch`` start, and their end."""
+    if (ptr := getattr(batch, "ptr", None)) is not None:
         offsets = as_array(ptr).astype(np.int64)
-    elif (batch := getattr(obj, "batch", None)) is not None:
-        if (np.diff(owners := as_array(batch)) < 0).any():
+    else:
+        if (np.diff(owners := as_array(batch.batch)) < 0).any():
             raise ValueError("the nodes of a batch must be sorted by their graph")
         offsets = np.concatenate([[0], np.bincount(owners).cumsum()])
-    else:
-        return None
-    sources, targets = np.searchsorted(offsets, as_array(obj.edge_index), side="right")
-    if offsets[-1] != _n_nodes(obj) or (sources != targets).any():
-        raise ValueError("the batch is damaged: its graphs do not divide its nodes and edges")
-    return offsets
+    if offsets[0] == 0 and offsets[-1] == _n_nodes(batch) and (np.diff(offsets) >= 0).all():
+        owners = np.arange(len(offsets) - 1, dtype=np.int32).repeat(np.diff(offsets))
+        ends = as_array(batch.edge_index)
+        if not ends.size or np.array_equal(*owners.take(ends)):
+            return offsets
+    raise ValueError("the batch is damaged: its graphs do not divide its nodes and edges")

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import compress
-from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +13,16 @@ from netdist._core.graph import csr
 from netdist._utils import parallel
 from netdist._utils.arrays import Floats, Indices
 from netdist._utils.errors import EmptyGraphError, UnequalDirectionsError
+from netdist.graph import rows
 from netdist.graph.labels import categories, edge_index_ends, node_mask, number_edges
-from netdist.graph.weights import REDUCERS, ROUNDING, copy_weights, lightest_kept, merge
+from netdist.graph.weights import (
+    REDUCERS,
+    ROUNDING,
+    check_threshold,
+    copy_weights,
+    lightest_kept,
+    merge,
+)
 
 if TYPE_CHECKING:
     import networkx
@@ -153,8 +160,7 @@ class Graph:
         values = None if weights is None else copy_weights(weights, len(ends[0]))
         graph = cls.from_positions(range(n_nodes), *ends, values, directed in (None, True))
         if directed is None and graph.is_symmetric():
-            rows = graph._indptr, graph._indices, graph._weights
-            return cls(graph._labels, *rows, False, graph._n_loops, ends)
+            return cls(graph._labels, *graph._rows, False, graph._n_loops, ends)
         return graph
 
     @classmethod
@@ -289,19 +295,15 @@ class Graph:
         """
         if self._ends is None:
             return csr.list_edges(self._indptr, self._indices, self.n_edges, self._directed)
-        sources, targets = self._ends
-        if len(sources) == self.n_edges:
-            return sources.copy(), targets.copy()
-        first = np.sort(np.unique(self._edge_keys(sources, targets), return_index=True)[1])
-        return sources[first], targets[first]
+        if len(self._ends[0]) == self.n_edges:
+            return self._ends[0].copy(), self._ends[1].copy()
+        return rows.without_repeats(self._ends, self._directed)
 
     def given_edges(self) -> NDArray[np.intp]:
         """For each edge as it was given, repeats and mirrors too, its place in :meth:`edges`."""
         if self._ends is None or len(self._ends[0]) == self.n_edges:
             return np.arange(self.n_edges)
-        keys = self._edge_keys(*self._ends)
-        _, first, edge = np.unique(keys, return_index=True, return_inverse=True)
-        return first.argsort().argsort()[edge]
+        return rows.places_without_repeats(self._ends, self._directed)
 
     def edge_weights(self) -> Floats:
         """Give the weights of :meth:`edges`.
@@ -319,8 +321,7 @@ class Graph:
         """
         if self._weights is None:
             return np.ones(self.n_edges)
-        arcs = self._keys(self.arc_sources(), self._indices)
-        return self._weights[np.searchsorted(arcs, self._keys(*self.edge_positions()))]
+        return self._weights[rows.find_arcs(self._indptr, self._indices, self.edge_positions())]
 
     def arc_weights(self) -> Floats:
         """The weight of each entry of :attr:`indices`, also where they are all 1."""
@@ -328,7 +329,7 @@ class Graph:
 
     def arc_sources(self) -> Indices:
         """The row of each entry of :attr:`indices`."""
-        return np.repeat(np.arange(self.n_nodes, dtype=np.int32), np.diff(self._indptr))
+        return rows.arc_sources(self._indptr)
 
     def describe_arc(self, arc: int) -> str:
         """An entry of :attr:`indices` as ``(u, v)``, for messages."""
@@ -350,17 +351,17 @@ class Graph:
         """
         if not self._n_loops:
             return self._indptr, self._indices
-        return self._rows_with(self.arc_sources() != self._indices)[:2]
+        return rows.select_arcs(self._rows, self.arc_sources() != self._indices)[:2]
 
     def is_symmetric(self) -> bool:
         """Whether every arc has an opposite one of exactly its weight."""
-        return csr.count_loops_if_symmetric(self._indptr, self._indices, self._weights) >= 0
+        return csr.count_loops_if_symmetric(*self._rows) >= 0
 
     def rebuilt(self, weights: Floats | None, *, directed: bool) -> Graph:
         """The same rows with other :attr:`weights` or direction. Trusts its arguments."""
         ends = self._ends if directed == self._directed else None
-        rows = (self._indptr, self._indices, weights)
-        return Graph(self._labels, *rows, directed, self._n_loops, ends, self._types)
+        arrays = self._indptr, self._indices, weights
+        return Graph(self._labels, *arrays, directed, self._n_loops, ends, self._types)
 
     def with_node_types(self, types: Iterable[Hashable] | Mapping[Any, Hashable] | None) -> Graph:
         """Give each node a category.
@@ -380,9 +381,8 @@ class Graph:
         >>> Graph.from_edges([(0, 1), (1, 2)]).with_node_types("HOH").node_types
         ('H', 'O', 'H')
         """
-        rows = self._indptr, self._indices, self._weights
         checked = None if types is None else categories(types, self._labels)
-        return Graph(self._labels, *rows, self._directed, self._n_loops, self._ends, checked)
+        return Graph(self._labels, *self._rows, self._directed, self._n_loops, self._ends, checked)
 
     def unweighted(self) -> Graph:
         """Drop the weights.
@@ -458,7 +458,7 @@ class Graph:
             return self
         (sources, targets), weights = self.edge_positions(), None
         if self.n_edges and (self.weighted or combine == "sum"):
-            pairs = self._keys(np.minimum(sources, targets), np.maximum(sources, targets))
+            pairs = rows.edge_keys((sources, targets), directed=False)
             first, weights = merge(pairs, self.edge_weights(), combine)
             sources, targets = sources[first], targets[first]
         graph = Graph.from_positions(self._labels, sources, targets, weights, False)
@@ -553,17 +553,12 @@ class Graph:
         >>> g.threshold(density=1 / 3).edges()
         [('a', 'b')]
         """
-        if (density is None) == (min_weight is None):
-            raise ValueError("threshold takes either density or min_weight")
-        if not isinstance(limit := min_weight if density is None else density, Real):
-            raise TypeError(f"threshold takes a number, not {limit!r}")
+        check_threshold(density, min_weight)
         strength = np.abs(self.arc_weights()) if absolute else self.arc_weights()
         if density is not None:
             ranked = strength[self.arc_sources() != self._indices] if self._n_loops else strength
             min_weight = lightest_kept(ranked, density, self.n_nodes, self._directed)
-        if min_weight is None or np.isnan(min_weight):
-            raise ValueError("min_weight must be a number, not NaN")
-        return self._with_arcs(strength >= min_weight)
+        return self._with_arcs(strength >= cast(float, min_weight))
 
     def to_scipy(self) -> scipy.sparse.csr_array:
         """Convert to an adjacency matrix, in node order.
@@ -581,8 +576,8 @@ class Graph:
         """
         from scipy.sparse import csr_array
 
-        rows = self.arc_weights(), self._indices, self._indptr
-        return csr_array(rows, shape=(self.n_nodes, self.n_nodes), copy=True)
+        arrays = self.arc_weights(), self._indices, self._indptr
+        return csr_array(arrays, shape=(self.n_nodes, self.n_nodes), copy=True)
 
     def to_networkx(self) -> networkx.Graph:
         """Convert to NetworkX.
@@ -616,32 +611,21 @@ class Graph:
         return f"<Graph: {self.n_nodes:,} nodes, {self.n_edges:,} {kind}>"
 
     def __reduce__(self) -> tuple[type[Graph], tuple[Any, ...]]:
-        rows = (self._indptr, self._indices, self._weights)
-        return Graph, (self._labels, *rows, self._directed, self._n_loops, self._ends, self._types)
+        rest = self._directed, self._n_loops, self._ends, self._types
+        return Graph, (self._labels, *self._rows, *rest)
 
-    def _keys(self, sources: Indices, targets: Indices) -> NDArray[np.int64]:
-        return sources.astype(np.int64) * self.n_nodes + targets
-
-    def _edge_keys(self, sources: Indices, targets: Indices) -> NDArray[np.int64]:
-        """As :meth:`_keys`, but equal for the two arcs of an undirected edge."""
-        if self._directed:
-            return self._keys(sources, targets)
-        return self._keys(np.minimum(sources, targets), np.maximum(sources, targets))
-
-    def _rows_with(self, arcs: NDArray[np.bool_]) -> tuple[Indices, Indices, Floats | None]:
-        kept = np.flatnonzero(arcs)
-        weights = None if self._weights is None else self._weights.take(kept)
-        return kept.searchsorted(self._indptr).astype(np.int32), self._indices.take(kept), weights
+    @property
+    def _rows(self) -> rows.Rows:
+        return self._indptr, self._indices, self._weights
 
     def _with_arcs(self, arcs: NDArray[np.bool_]) -> Graph:
         """The graph with only these entries of :attr:`indices`, its edges still in their order."""
-        rows, ends = self._rows_with(arcs), self._ends
+        left, ends = rows.select_arcs(self._rows, arcs), self._ends
         if ends is not None:
-            keys = self._keys(self.arc_sources(), self._indices)
-            kept = arcs[keys.searchsorted(self._keys(*ends))]
+            kept = arcs[rows.find_arcs(self._indptr, self._indices, ends)]
             ends = ends[0][kept], ends[1][kept]
-        n_loops = self._n_loops and csr.count_loops_if_canonical(*rows[:2])
-        return Graph(self._labels, *rows, self._directed, n_loops, ends, self._types)
+        n_loops = self._n_loops and csr.count_loops_if_canonical(*left[:2])
+        return Graph(self._labels, *left, self._directed, n_loops, ends, self._types)
 
     def _with_nodes(self, kept: NDArray[np.bool_]) -> Graph:
         """The graph with only these nodes, when the others are isolated."""

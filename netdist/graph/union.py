@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
-from netdist._utils.arrays import Counts, Indices
+from netdist._core.graph.joining import Parts
+from netdist._utils.arrays import Counts
 from netdist.graph.graph import Graph, check_size
 
 
@@ -18,29 +18,12 @@ def disjoint_union(graphs: Sequence[Graph]) -> tuple[Graph, Counts]:
     """
     if len(graphs) == 1:
         return graphs[0], np.array([0, graphs[0].n_nodes])
-    rows = [graph._indptr for graph in graphs]  # properties would double the time of this function
-    sizes = np.fromiter(map(len, rows), np.int64, len(rows)) - 1
-    offsets = np.concatenate([[0], sizes.cumsum()])
-    pointers = _joined(rows)
-    lasts = offsets[1:] + np.arange(len(graphs))
-    arcs = pointers[lasts]
-    check_size(int(offsets[-1]), int(arcs.sum(dtype=np.int64)))
-
-    pointers += np.repeat(arcs.cumsum(dtype=np.int32) - arcs, sizes + 1)
-    indptr = np.delete(pointers, lasts[:-1])
-    indices = _joined([graph._indices for graph in graphs])
-    indices += np.repeat(offsets[:-1].astype(np.int32), arcs)
-    weights = None
-    if any([graph._weights is not None for graph in graphs]):  # noqa: C419
-        weights = np.concatenate([graph.arc_weights() for graph in graphs])
-    directed = True in [graph._directed for graph in graphs]
-    n_loops = sum([graph._n_loops for graph in graphs])
-    return Graph(range(offsets[-1]), indptr, indices, weights, directed, n_loops), offsets
-
-
-def _joined(arrays: list[Any]) -> Indices:
-    """``numpy.concatenate`` takes thrice as long for short arrays, and drops the GIL for each."""
-    return np.frombuffer(bytearray().join(arrays), np.int32)
+    parts = Parts(graphs)
+    check_size(parts.n_nodes, parts.n_arcs)
+    indptr, indices, offsets = parts.join()
+    weights = np.concatenate([g.arc_weights() for g in graphs]) if parts.any_weighted else None
+    union = Graph(range(parts.n_nodes), indptr, indices, weights, parts.any_directed, parts.n_loops)
+    return union, offsets
 
 
 def split(union: Graph, offsets: Counts) -> list[Graph | None]:

@@ -1,6 +1,8 @@
 """Arithmetic on the weights of edges: reading them, merging them, and finding a threshold."""
 
+import math
 from collections.abc import Iterable, Mapping, Set
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -45,13 +47,22 @@ def merge(keys: Counts, weights: Floats, combine: str) -> tuple[NDArray[np.intp]
     return order[starts][as_given], merged[as_given]
 
 
+def check_threshold(density: float | None, min_weight: float | None) -> None:
+    if (density is None) == (min_weight is None):
+        raise ValueError("threshold takes either density or min_weight")
+    if not isinstance(limit := min_weight if density is None else density, Real):
+        raise TypeError(f"threshold takes a number, not {limit!r}")
+    if density is not None and not 0 <= density <= 1:
+        raise ValueError(f"density must be between 0 and 1, not {density}")
+    if math.isnan(limit):
+        raise ValueError("min_weight must be a number, not NaN")
+
+
 def lightest_kept(weights: Floats, density: float, n_nodes: int, directed: bool) -> float:
     """The threshold that leaves this density, given the weight of each arc that is no loop.
 
     Tied arcs stay or go together, so that the result does not depend on the order of nodes.
     """
-    if not 0 <= density <= 1:
-        raise ValueError(f"density must be between 0 and 1, not {density}")
     pairs, arcs_per_edge = n_nodes * (n_nodes - 1), 1 if directed else 2
     wanted = round(density * pairs / arcs_per_edge) * arcs_per_edge
     if wanted >= len(weights):

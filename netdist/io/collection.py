@@ -115,10 +115,11 @@ class GraphCollection:
 
     def _unbatched(self, objects: Iterable[GraphLike]) -> Iterator[GraphLike]:
         for obj in objects:
-            if type(obj) is Graph or (offsets := edge_index.batch_offsets(obj)) is None:
+            if type(obj) is Graph or not edge_index.is_batch(obj):
                 yield obj
             else:
-                yield from (g or np.zeros((0, 0)) for g in union.split(self._convert(obj), offsets))
+                graphs = union.split(self._convert(obj), edge_index.batch_offsets(obj))
+                yield from (graph or np.zeros((0, 0)) for graph in graphs)
 
     def _with_nodes(
         self, entries: Iterable[tuple[Hashable, GraphLike]]
@@ -156,6 +157,8 @@ class GraphCollection:
 
 def _size(obj: GraphLike) -> int:
     """A guess at the nodes and arcs of a graph, from what is known before it is converted."""
+    if isinstance(obj, np.ndarray):
+        return obj.size
     if is_networkx(obj):
         return 8 * len(obj)
     if hasattr(obj, "nnz"):
