@@ -7,7 +7,7 @@ import pytest
 import netdist as nd
 from netdist.graph import adjacency
 from netdist.methods.graphlet import gcd
-from netdist.paths import portraits
+from netdist.paths import portraits, shell_counts
 
 SMALL = [nx.gnm_random_graph(12, 20, seed=seed) for seed in range(5)]
 
@@ -26,7 +26,11 @@ def test_a_small_networkx_graph_gets_its_rows_in_the_same_walk(monkeypatch):
 
 @pytest.mark.parametrize(
     ("method", "module", "fallback"),
-    [("portrait", portraits, "sampled_portrait"), ("gcd11", gcd, "orbit_correlations")],
+    [
+        ("portrait", portraits, "sampled_portrait"),
+        ("gcd11", gcd, "orbit_correlations"),
+        ("netsimile", shell_counts, "plan_search"),
+    ],
 )
 def test_small_graphs_share_one_pass(method, module, fallback, monkeypatch):
     expected = nd.distance(SMALL[0], SMALL[1], method)

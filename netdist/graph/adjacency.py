@@ -99,9 +99,8 @@ def from_dense(
         _check_finite(diagonal, labels, np.arange(len(matrix)), np.arange(len(matrix)))
         binary = binary and np.count_nonzero(diagonal == 1) == n_loops
     check_size(len(labels), survey.nonzero + n_loops)
-    return Graph(
-        labels, *_compress(survey, len(matrix), n_loops, not binary), not symmetric, n_loops
-    )
+    arrays = _compress(survey, len(matrix), n_loops, weighted=not binary)
+    return Graph(labels, *arrays, not symmetric, n_loops)
 
 
 def from_frame(frame: Any, directed: bool | None, **options: Any) -> Graph:

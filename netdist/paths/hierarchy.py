@@ -5,13 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from netdist._core.bfs.multi_source import BatchedGraph
-from netdist._core.bfs.shell_triangles import Levels, ListWorker, TriangleWorker, level_bytes
-from netdist._core.bfs.shells import ShellWorker
 from netdist._utils import cluster, parallel
 from netdist._utils.arrays import FLOAT_BYTES, Counts, Floats
 from netdist._utils.checks import check_count
@@ -22,7 +20,7 @@ from netdist.graph import Graph
 from netdist.graph.union import disjoint_union
 from netdist.io.collection import Batch, GraphCollection, blaming
 from netdist.io.convert import GraphLike, as_graph
-from netdist.paths.portraits import plan_search
+from netdist.paths.shell_counts import count_shells
 
 if TYPE_CHECKING:
     import pandas
@@ -30,8 +28,6 @@ if TYPE_CHECKING:
 Measures = str | Iterable[str] | None
 
 MAX_LEVELS = 100_000
-# Levels of ``cn`` are counted together, on one search, while they fit in this many bytes.
-TRIANGLE_BUDGET = 2**29
 
 _FIRST_LEVEL = {"n": 1, "hd": 0, "cl": 1, "cn": 1, "cb": 1}
 
@@ -157,7 +153,7 @@ _SP = Column("sp", "sp", 0)
 
 def node_measures(graph: Graph, columns: Sequence[Column]) -> list[Counts | Floats]:
     """The columns of :func:`hierarchical_measures`."""
-    return list(map(_Shells(graph, columns).by_node, columns))
+    return list(map(_Shells(*disjoint_union([graph]), columns).by_node, columns))
 
 
 def mean_measures(graph: Graph, columns: Sequence[Column]) -> Floats:
@@ -168,7 +164,7 @@ def mean_measures(graph: Graph, columns: Sequence[Column]) -> Floats:
 def stacked_means(graphs: Sequence[Graph], columns: Sequence[Column]) -> Floats:
     """:func:`mean_measures` of each graph, from the shells of their disjoint union."""
     union, offsets = disjoint_union(graphs)
-    shells = _Shells(union, columns)
+    shells = _Shells(union, offsets, columns)
     by_node = np.array([shells.by_node(column) for column in columns], float)
     means = np.add.reduceat(by_node, offsets[:-1], axis=1) / np.diff(offsets)
     if _SP in columns:
@@ -235,9 +231,9 @@ def _expand(word: str, levels: int) -> Iterator[Column]:
 
 
 class _Shells:
-    """The measures of one graph, no deeper than some columns need. Tables have a row a level."""
+    """The measures of a union, no deeper than some columns need. Tables have a row a level."""
 
-    def __init__(self, graph: Graph, columns: Sequence[Column]) -> None:
+    def __init__(self, graph: Graph, offsets: Counts, columns: Sequence[Column]) -> None:
         if graph.directed:
             raise InputError(
                 "hierarchical measures are for undirected graphs, and this one is directed; use ",
@@ -252,24 +248,21 @@ class _Shells:
         )
         linked = max(*(deepest.get(kind, 0) for kind in ("hd", "cl", "cb")), int("cn" in deepest))
         crossed = max(deepest.get("hd", 0), deepest.get("cb", 0) - 1)
-        sizes, volumes, inside, self.paths = (
-            np.zeros((rows, n), np.int64)
-            for rows in (depth, crossed, linked, 2 * ("sp" in deepest))
+        sizes, volumes, inside, self.paths, triangles = count_shells(
+            graph,
+            offsets,
+            sizes=depth,
+            inside=linked,
+            volumes=crossed,
+            paths="sp" in deepest,
+            triangles=sorted(level for _, kind, level in columns if kind == "cn"),
         )
-        plan = plan_search(graph)
-        parallel.run(ShellWorker, plan, sizes, volumes, inside, self.paths)
-
         self.tables: dict[str, Counts | Floats] = {"n": sizes}
         if "hd" in deepest or "cb" in deepest:
             self._add_edge_measures(sizes, volumes, inside, deepest.get("cb", 0))
         pairs = _pairs(sizes)
         self.tables["cl"] = inside / pairs[:linked]
-        if "cn" in deepest:
-            wanted = sorted(level for _, kind, level in columns if kind == "cn" and level > 1)
-            triangles = np.zeros((deepest["cn"], n), np.int64)
-            triangles[0] = inside[0]
-            _count_triangles(plan, sizes, wanted, triangles)
-            self.tables["cn"] = triangles / pairs[: len(triangles)]
+        self.tables["cn"] = triangles / pairs[: len(triangles)]
 
     def by_node(self, column: Column) -> Counts | Floats:
         if column.kind == "sp":
@@ -286,31 +279,14 @@ class _Shells:
         if cb:
             added = inside[:cb].copy()
             added[1:] += onward[1:cb]
-            self.tables["cb"] = added.cumsum(axis=0) / _pairs(sizes[:cb].cumsum(axis=0))
+            self.tables["cb"] = _running(added) / _pairs(_running(sizes[:cb]))
+
+
+def _running(table: Counts) -> Counts:
+    """``cumsum`` down a few long rows takes several times as long."""
+    return np.array(list(accumulate(table)))
 
 
 def _pairs(sizes: Counts) -> Counts:
     """The pairs in sets of these sizes; 1 where there are none, so that a share is then 0."""
     return np.maximum(sizes * (sizes - 1) >> 1, 1)
-
-
-def _count_triangles(plan: BatchedGraph, sizes: Counts, distances: list[int], out: Counts) -> None:
-    """Fill the rows of ``out`` for these distances, as many at a time as the budget holds."""
-    groups: list[list[int]] = []
-    room = 0
-    pairs = sizes.sum(axis=1).tolist()
-    for distance in (d for d in distances if pairs[d - 1]):
-        needed = level_bytes(plan.n, pairs[distance - 1])
-        require_memory(
-            needed, f"cn{distance} of {plan.n:,} nodes", "Ask for the measures other than cn."
-        )
-        if needed > room:
-            groups.append([])
-            room = TRIANGLE_BUDGET
-        groups[-1].append(distance)
-        room -= needed
-    for group in groups:
-        levels = Levels(plan, sizes, group)
-        parallel.run(ListWorker, levels)
-        parallel.run(TriangleWorker, levels, out)
-        del levels  # before the next group takes its room

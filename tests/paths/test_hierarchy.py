@@ -3,13 +3,14 @@ import numpy as np
 import pytest
 
 import netdist as nd
-from netdist.paths import hierarchy
+from netdist.paths import shell_counts
 from tests.oracles import hierarchy as oracle
 from tests.support import numbered_graph, reference, shuffled
 
 PAPER = ["C", "cb2", "cb3", "cl2", "cl3", "cn2", "cn3", "n1", "n2", "n3", "hd1", "hd2", "sp"]
 
-# Between them: lists, bits and inverted bits for cn, in one batch and in several; thin batches.
+# Between them: lists, bits and inverted bits for cn, in one batch and in several; thin batches;
+# and small graphs.
 GRAPHS = {
     "one node": lambda: nx.empty_graph(1),
     "loops": lambda: nx.Graph([(0, 0), (1, 1), (1, 2), (2, 3)]),
@@ -17,6 +18,8 @@ GRAPHS = {
     "dense": lambda: nx.gnp_random_graph(600, 0.08, seed=2),
     "clustered": lambda: nx.powerlaw_cluster_graph(1050, 3, 0.6, seed=3),
     "geometric": lambda: nx.random_geometric_graph(700, 0.05, seed=4),
+    "two words": lambda: nx.random_geometric_graph(100, 0.17, seed=5),
+    "four words": lambda: nx.powerlaw_cluster_graph(256, 3, 0.6, seed=6),
     "star": lambda: nx.star_graph(520),
     "lollipop": lambda: nx.lollipop_graph(20, 600),
 }
@@ -50,12 +53,14 @@ def test_each_column_alone(case):
 
 
 def test_levels_of_cn_one_at_a_time(case, monkeypatch):
-    monkeypatch.setattr(hierarchy, "TRIANGLE_BUDGET", 0)
+    monkeypatch.setattr(shell_counts, "TRIANGLE_BUDGET", 0)
     assert_agrees(nd.hierarchical_measures(case[0], 4, measures="cn"), case[1])
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_small_graphs_past_their_diameter(seed):
+@pytest.mark.parametrize("max_nodes", [0, 256])
+def test_small_graphs_past_their_diameter(seed, max_nodes, monkeypatch):
+    monkeypatch.setattr(shell_counts, "MAX_NODES", max_nodes)
     graph = nx.gnm_random_graph(2 + 3 * seed, seed * (1 + seed % 5), seed=seed)
     assert_agrees(nd.hierarchical_measures(graph, 12), oracle.measures(graph, 12))
 

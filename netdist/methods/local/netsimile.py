@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from netdist._core.bfs.shells import ShellWorker
-from netdist._utils import parallel
-from netdist._utils.arrays import Floats
+from netdist._utils.arrays import Counts, Floats
 from netdist.graph import Graph
 from netdist.graph.derived import degrees, has_loop
 from netdist.graph.union import disjoint_union
 from netdist.methods.base import BlockMethod
-from netdist.paths.portraits import plan_search
+from netdist.paths.shell_counts import count_shells
 
 # The Canberra distance gives a full 1 between rounding error and zero, so this much is zero.
 NOISE = 1e-10
@@ -59,10 +57,12 @@ class NetSimile(BlockMethod[Floats]):
         The columns: its degree; its clustering coefficient; the mean of each over its neighbours;
         the edges within its ego network; the edges that leave it; and the nodes that they reach.
         """
+        return self._features(*disjoint_union([graph]))
+
+    def _features(self, graph: Graph, offsets: Counts) -> Floats:
         simple, n = graph.without_loops(), graph.n_nodes
-        sizes, unused, inside = (np.zeros((rows, n), np.int64) for rows in (2, 0, 1))
-        parallel.run(ShellWorker, plan_search(simple), sizes, unused, inside, unused)
-        (neighbours, two_away), triangles, sources = sizes, inside[0], simple.arc_sources()
+        shells, sources = count_shells(simple, offsets, sizes=2, inside=1), simple.arc_sources()
+        (neighbours, two_away), (triangles,) = shells.sizes, shells.inside
 
         def around(values: np.ndarray) -> Floats:
             return np.bincount(sources, values.take(simple.indices), n).astype(float, copy=False)
@@ -82,7 +82,7 @@ class NetSimile(BlockMethod[Floats]):
     def signatures(self, graphs: Sequence[Graph]) -> list[Floats]:
         """:meth:`signature` of each graph, from one search of their disjoint union."""
         union, offsets = disjoint_union(graphs)
-        features, sizes = self.features(union).T, np.diff(offsets)
+        features, sizes = self._features(union, offsets).T, np.diff(offsets)
         table = np.empty((len(graphs), len(FEATURES), len(MOMENTS)))
         for size in np.unique(sizes):  # graphs of one size make one array
             alike = np.flatnonzero(sizes == size)
