@@ -7,8 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from netdist._core.orbits import cliques, links, pairs, pentagons, roofs, squares, triangles
+from netdist._core.orbits import (
+    cliques,
+    diamonds,
+    links,
+    pairs,
+    pentagons,
+    roofs,
+    squares,
+    triangles,
+)
+from netdist._core.orbits.bit_matrix import BitMatrix, is_dense
 from netdist._core.orbits.census import Census
+from netdist._core.orbits.dense_squares import DenseSquareCounter
 from netdist._core.orbits.edge_formulas import EdgeSolver
 from netdist._core.orbits.node_formulas import Collector, NodeSolver
 from netdist._core.orbits.ranked import RankedGraph, RowSorter
@@ -39,8 +50,8 @@ def small_totals(ranked: RankedGraph, starts: Counts, size: int) -> NDArray[np.u
 
     The graph has its reverse arcs indexed, and :func:`totals_fit`.
     """
-    census = Census(ranked, size, False, keep_triangles=False)
-    parallel.run(triangles.TriangleCounter, census)
+    census = Census(ranked, size, False)
+    parallel.run(triangles.TriangleCounter, census, False)
     if size == 4:
         parallel.run(squares.SquareCounter, census, True)
     width = len(graphlets(size))
@@ -106,14 +117,8 @@ def _count(graph: Graph, size: int, edges: Ends | None, out: NDArray[Any], syste
     ranked = rank_by_degree(graph, heavy=size == 5)
     if size == 5 and not for_edges and ranked.max_degree > 2**16:
         _check_tallies_fit(graph)
-    if size == 4 and not for_edges and ranked.n_arcs < FEW_ARCS:
-        ranked.index_reverse_arcs()
     census = Census(ranked, size, for_edges)
-    parallel.run(triangles.TriangleCounter, census)
-    parallel.run(triangles.TriangleSummer, census)
-    if not census.has_edges:
-        census.drop_triangles()
-    parallel.run(squares.SquareCounter, census)
+    _count_small_patterns(ranked, census)
     if size == 5:
         parallel.run(Collector, census)
         if not for_edges:
@@ -128,6 +133,25 @@ def _count(graph: Graph, size: int, edges: Ends | None, out: NDArray[Any], syste
     else:
         parallel.run(NodeSolver, census, output, system)
     return not output.overflowed
+
+
+def _count_small_patterns(ranked: RankedGraph, census: Census) -> None:
+    """Those of up to 4 nodes. Only their counts on nodes can come from a bit matrix."""
+    on_nodes = census.size == 4 and not census.has_edges
+    matrix = BitMatrix(ranked) if on_nodes and is_dense(ranked) else None
+    if matrix and diamonds.IS_SUPPORTED:
+        parallel.run(diamonds.DiamondCounter, census, matrix)
+    else:
+        parallel.run(triangles.TriangleCounter, census)
+        parallel.run(triangles.TriangleSummer, census)
+    if not census.has_edges:
+        census.drop_triangles()
+    if matrix:
+        parallel.run(DenseSquareCounter, census, matrix)
+        return
+    if on_nodes and ranked.n_arcs < FEW_ARCS:
+        ranked.index_reverse_arcs()
+    parallel.run(squares.SquareCounter, census)
 
 
 def _check_tallies_fit(graph: Graph) -> None:

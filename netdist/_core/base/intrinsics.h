@@ -56,6 +56,21 @@ static inline void nd_prefer_huge_pages(void *block, size_t bytes) {
 #define nd_forbid(start, stop) ((void)0)
 #endif
 
+/* The bits of a word that a mask picks, moved together. Only for where nd_has_fast_extract(). */
+#if defined(__x86_64__) && (defined(__GNUC__) || defined(__clang__))
+static inline int nd_has_fast_extract(void) { /* AMD's is a slow microprogram before Zen 3 */
+    return __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
+           !__builtin_cpu_is("amdfam17h");
+}
+static inline uint64_t nd_extract(uint64_t word, uint64_t mask) {
+    __asm__("pext %2, %1, %0" : "=r"(word) : "r"(word), "r"(mask));
+    return word;
+}
+#else
+static inline int nd_has_fast_extract(void) { return 0; }
+static inline uint64_t nd_extract(uint64_t word, uint64_t mask) { abort(); }
+#endif
+
 /* ND_KERNEL(name) compiles the function name_body once for each CPU level, with all that it
  * calls inlined, and lists the copies in the array `name`, indexed by level. */
 typedef void (*nd_kernel)(void *worker, int64_t start, int64_t stop);

@@ -6,6 +6,8 @@ cdef extern from "intrinsics.h" nogil:
 
     int popcount "nd_popcount"(uint64_t word)
     int lowest_bit "nd_lowest_bit"(uint64_t word)
+    uint64_t extract "nd_extract"(uint64_t word, uint64_t mask)
+    bint has_fast_extract "nd_has_fast_extract"()
     int64_t fetch_add "nd_fetch_add"(int64_t* counter, int64_t step)
     void prefetch "nd_prefetch"(const void* address)
     double seconds "nd_seconds"()

@@ -32,42 +32,65 @@ cdef inline lanes_t _add_two(lanes_t* plane, lanes_t a, lanes_t b) noexcept nogi
     return carry
 
 
-cdef inline lanes_t _add_four(lanes_t* ones, lanes_t* twos, const lanes_t* sets) noexcept nogil:
-    cdef lanes_t first = _add_two(ones, sets[0], sets[1])
-    return _add_two(twos, first, _add_two(ones, sets[2], sets[3]))
+cdef inline lanes_t _pick(const lanes_t* sets, const int32_t* picks, int64_t i) noexcept nogil:
+    return sets[i if picks == NULL else picks[i]]
+
+
+cdef inline lanes_t _add_four(
+    lanes_t* ones, lanes_t* twos, const lanes_t* sets, const int32_t* picks, int64_t i
+) noexcept nogil:
+    cdef lanes_t first = _add_two(ones, _pick(sets, picks, i), _pick(sets, picks, i + 1))
+    cdef lanes_t second = _add_two(ones, _pick(sets, picks, i + 2), _pick(sets, picks, i + 3))
+    return _add_two(twos, first, second)
+
+
+cdef inline lanes_t _add_one(lanes_t* plane, lanes_t a) noexcept nogil:
+    cdef lanes_t carry = both(plane[0], a)
+    plane[0] = differ(plane[0], a)
+    return carry
 
 
 cdef inline void _ripple(lanes_t* planes, int depth, lanes_t carry) noexcept nogil:
     cdef int p
     for p in range(depth):
-        planes[p], carry = differ(planes[p], carry), both(planes[p], carry)
+        carry = _add_one(planes + p, carry)
+
+
+cdef inline int sum_lanes(
+    const lanes_t* sets, const int32_t* picks, int64_t count, lanes_t* planes
+) noexcept nogil:
+    """For each lane, how many hold it of the picked sets, or of the first if ``picks`` is NULL.
+
+    The counters are bit-sliced: planes[p] holds bit p of all 512, so a set costs a few
+    logical operations whatever it holds. Returns the number of planes.
+    """
+    cdef lanes_t ones = no_lanes(), twos = no_lanes(), fours = no_lanes(), first
+    cdef int p, depth = 3
+    cdef int64_t i = 0
+    while count >> depth:
+        planes[depth] = no_lanes()
+        depth += 1
+    # Under eight sets come first, as they cannot carry into the planes in memory.
+    if count & 1:
+        ones, i = _pick(sets, picks, 0), 1
+    if count & 2:
+        twos = _add_two(&ones, _pick(sets, picks, i), _pick(sets, picks, i + 1))
+    if count & 4:
+        fours = _add_four(&ones, &twos, sets, picks, count & 3)
+    for i in range(count & 7, count, 8):
+        first = _add_four(&ones, &twos, sets, picks, i)
+        first = _add_two(&fours, first, _add_four(&ones, &twos, sets, picks, i + 4))
+        _ripple(planes + 3, depth - 3, first)
+    planes[0], planes[1], planes[2] = ones, twos, fours
+    return depth
 
 
 cdef inline void count_lanes(
     const lanes_t* sets, int64_t n_sets, int32_t n_lanes, int64_t* counts
 ) noexcept nogil:
-    """``counts[lane]`` = how many of the sets hold the lane. Writes whole groups of 8 lanes.
-
-    The counters are bit-sliced: planes[p] holds bit p of all 512, so a set costs a few
-    logical operations whatever it holds.
-    """
+    """``counts[lane]`` = how many of the sets hold the lane. Writes whole groups of 8 lanes."""
     cdef lanes_t planes[PLANES]
-    cdef lanes_t ones = no_lanes(), twos = no_lanes(), fours = no_lanes(), first
-    cdef int p, depth = 3
-    cdef int64_t i = 0
-    while n_sets >> depth:
-        depth += 1
-    for p in range(depth):
-        planes[p] = no_lanes()
-    while i + 8 <= n_sets:
-        first = _add_four(&ones, &twos, sets + i)
-        first = _add_two(&fours, first, _add_four(&ones, &twos, sets + i + 4))
-        _ripple(planes + 3, depth - 3, first)
-        i += 8
-    planes[0], planes[1], planes[2] = ones, twos, fours
-    while i < n_sets:
-        _ripple(planes, depth, sets[i])
-        i += 1
+    cdef int depth = sum_lanes(sets, NULL, n_sets, planes)
     _read_planes(<const uint8_t*>planes, depth, n_lanes, counts)
 
 

@@ -3,8 +3,9 @@
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
+from netdist._core.base.intrinsics cimport prefetch
 from netdist._core.orbits.apexes cimport Apex, Finder, find_apexes
-from netdist._core.orbits.ranked cimport RankedGraph
+from netdist._core.orbits.ranked cimport AHEAD, LARGE_NODES, RankedGraph, Rows, degree
 from netdist._core.base.worker cimport Arena
 
 
@@ -101,6 +102,7 @@ cdef class Census(Arena):
     cdef int64_t* link_starts
     cdef int32_t* links
 
+    cdef int allocate_triangles(self, bint keep) except -1
     cdef int allocate_tallies(self, size_t count) except -1
 
 
@@ -121,6 +123,29 @@ cdef inline Edge collect_edge(Census census, int32_t up) noexcept nogil:
     cdef uint64_t around = census.arc_around[up]
     cdef uint32_t near = census.arc_near_sides[up] if census.size == 5 else 0
     return Edge(triangles, squares, census.arc_cliques[up], around, near, (around >> 32) - near)
+
+
+cdef inline void credit_edge_end(
+    TriangleTally* node, uint64_t triangles, uint64_t far_degree
+) noexcept nogil:
+    node.twice += triangles
+    node.paw_bases += triangles * (far_degree - 2)
+    node.diamond_spines += choose2(triangles)
+
+
+cdef inline void describe_nodes(Census census, int64_t start, int64_t stop) noexcept nogil:
+    """Fill ``nearby``, once the triangles are counted."""
+    cdef Rows rows = census.graph.rows
+    cdef int64_t v, arc
+    cdef int64_t prefetched = census.graph.n_arcs - AHEAD if census.graph.n > LARGE_NODES else 0
+    cdef uint32_t paths
+    for v in range(start, stop):
+        paths = 0
+        for arc in range(rows.indptr[v], rows.indptr[v + 1]):
+            if arc < prefetched:
+                prefetch(rows.indptr + rows.indices[arc + AHEAD])
+            paths += degree(rows, rows.indices[arc]) - 1
+        census.nearby[v] = Nearby(degree(rows, v), paths, census.node_triangles[v].twice // 2)
 
 
 cdef inline uint64_t choose2(int64_t x) noexcept nogil:

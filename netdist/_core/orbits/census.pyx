@@ -33,7 +33,7 @@ def keep_in_heap(size_t n_bytes):
 
 
 cdef class Census(Arena):
-    def __init__(self, RankedGraph graph, int size, bint for_edges, bint keep_triangles=True):
+    def __init__(self, RankedGraph graph, int size, bint for_edges):
         cdef size_t n = graph.n, arcs = graph.n_arcs
         self.graph, self.size, self.for_edges = graph, size, for_edges
         self.has_edges = for_edges or size == 5
@@ -41,17 +41,20 @@ cdef class Census(Arena):
         self.node_squares = <uint64_t*>self.zeros(n, sizeof(uint64_t))
         self.node_cliques = <uint64_t*>self.zeros(n, sizeof(uint64_t))
         self.nearby = <Nearby*>self.empty(n, sizeof(Nearby))
-        self.early = Arena()
-        self.arc_triangles = <uint32_t*>self.early.zeros(arcs, sizeof(uint32_t))
-        if size >= 4:
-            # At least 1, so that any triangle makes ``n_kept`` positive.
-            self.room = min(min(graph.max_higher // 4, KEPT_PER_ARC) * arcs, <size_t>MOST_KEPT) + 1
-            self.room *= keep_triangles
-            self.kept = <Apex*>self.early.empty(self.room, sizeof(Apex))
-            self.spans = <Span*>self.early.zeros(n, sizeof(Span))
         if self.has_edges:
             graph.index_reverse_arcs()
             self.allocate_tallies(arcs if for_edges else n)
+
+    cdef int allocate_triangles(self, bint keep) except -1:
+        cdef size_t arcs = self.graph.n_arcs, per_arc = min(self.graph.max_higher // 4, KEPT_PER_ARC)
+        self.early = Arena()
+        self.arc_triangles = <uint32_t*>self.early.zeros(arcs, sizeof(uint32_t))
+        if self.size >= 4:
+            # At least 1, so that any triangle makes ``n_kept`` positive.
+            self.room = keep * (min(per_arc * arcs, <size_t>MOST_KEPT) + 1)
+            self.kept = <Apex*>self.early.empty(self.room, sizeof(Apex))
+            self.spans = <Span*>self.early.zeros(self.graph.n, sizeof(Span))
+        return 0
 
     def drop_triangles(self):
         """Free the counts on arcs and the kept triangles, once no later pass reads them."""

@@ -14,10 +14,10 @@ from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from netdist._core.base.intrinsics cimport kernel_t, prefetch
-from netdist._core.orbits.census cimport Census, Nearby, TriangleTally
+from netdist._core.orbits.census cimport Census, describe_nodes
 from netdist._core.orbits.ranked cimport (
-    AHEAD, CACHED_NODES, LARGE_NODES, RUN, Rows, copy_heads, copy_heads_before, degree,
-    fill_run, most_wedges, prefetch_run,
+    AHEAD, CACHED_NODES, LARGE_NODES, RUN, Rows, copy_heads, copy_heads_before, fill_run,
+    most_wedges, prefetch_run,
 )
 from netdist._core.base.worker cimport Worker
 
@@ -93,21 +93,6 @@ cdef class SquareCounter(Worker):
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
         count_squares[self.level](<void*>self, self.size - stop, self.size - start)
-
-    cdef inline void describe(self, int64_t start, int64_t stop) noexcept nogil:
-        cdef Rows rows = self.census.graph.rows
-        cdef const TriangleTally* triangles = self.census.node_triangles
-        cdef Nearby* nearby = self.census.nearby
-        cdef int64_t v, arc
-        cdef int64_t prefetched = self.census.graph.n_arcs - AHEAD if self.size > LARGE_NODES else 0
-        cdef uint32_t paths
-        for v in range(start, stop):
-            paths = 0
-            for arc in range(rows.indptr[v], rows.indptr[v + 1]):
-                if arc < prefetched:
-                    prefetch(rows.indptr + rows.indices[arc + AHEAD])
-                paths += degree(rows, rows.indices[arc]) - 1
-            nearby[v] = Nearby(degree(rows, v), paths, triangles[v].twice // 2)
 
     cdef inline int64_t list_wedges(self, int64_t start, int64_t stop) noexcept nogil:
         """Fill a batch from the roots below ``stop``, and return the lowest that it took."""
@@ -316,7 +301,7 @@ cdef inline void _add_steps(
 cdef void _count "count_squares_body"(void* worker, int64_t start, int64_t stop) noexcept nogil:
     cdef int64_t lowest
     if not (<SquareCounter>worker).tops_only:
-        (<SquareCounter>worker).describe(start, stop)
+        describe_nodes((<SquareCounter>worker).census, start, stop)
     while stop > start and (<SquareCounter>worker).census.size >= 4:
         lowest = (<SquareCounter>worker).list_wedges(start, stop)
         (<SquareCounter>worker).count_batch(lowest, stop)

@@ -14,7 +14,7 @@ from libc.string cimport memcpy, memset
 from netdist._core.base.intrinsics cimport fetch_add, kernel_t, popcount, prefetch
 from netdist._core.orbits.apexes cimport Apex, Finder, find_apexes, finder_init
 from netdist._core.orbits.census cimport (
-    Census, Span, TriangleTally, apexes_of, choose2, set_bit, words_for,
+    Census, Span, TriangleTally, apexes_of, credit_edge_end, set_bit, words_for,
 )
 from netdist._core.orbits.ranked cimport AHEAD, CACHED_NODES, Rows, degree, prefetch_run
 from netdist._core.base.worker cimport Worker
@@ -34,7 +34,8 @@ cdef class TriangleCounter(Worker):
     """Triangles on each edge and, from size 4, 4-cliques. An item is a node r.
 
     The triangles of r are the edges among its higher neighbours. Held as a bit matrix, they
-    give the 4-cliques on each triangle as the popcount of two rows.
+    give the 4-cliques on each triangle as the popcount of two rows. With ``keep``, the triangles
+    are kept for the later passes, as far as there is room.
     """
 
     cdef Census census
@@ -47,8 +48,10 @@ cdef class TriangleCounter(Worker):
     cdef uint64_t* running  # all zero between nodes
     cdef int64_t start, stop  # of this thread's free room in ``census.kept``
 
-    def __init__(self, lead, Census census):
+    def __init__(self, lead, Census census, bint keep=True):
         cdef size_t arcs = census.graph.n_arcs, k = census.graph.max_higher
+        if lead is None:
+            census.allocate_triangles(keep)
         self.census, self.size = census, census.graph.n
         self.arc_triangles = <uint32_t*>self.tally(census.arc_triangles, arcs, sizeof(uint32_t))
         self.node_cliques = <uint64_t*>self.tally(census.node_cliques, self.size, sizeof(uint64_t))
@@ -213,8 +216,8 @@ cdef class TriangleSummer(Worker):
         for arc in range(rows.higher[r], rows.indptr[r + 1]):
             if triangles[arc]:
                 u = rows.indices[arc]
-                _credit_end(&own, triangles[arc], degree(rows, u))
-                _credit_end(self.nodes + u, triangles[arc], degree(rows, r))
+                credit_edge_end(&own, triangles[arc], degree(rows, u))
+                credit_edge_end(self.nodes + u, triangles[arc], degree(rows, r))
                 if reverse != NULL:
                     triangles[reverse[arc]] = triangles[arc]
         if own.twice:
@@ -273,12 +276,6 @@ cdef class TriangleSummer(Worker):
             if near_sides != NULL:
                 near_sides[first + i] += tips[i]
             tips[i] = 0
-
-
-cdef inline void _credit_end(TriangleTally* node, uint64_t t, uint64_t far_degree) noexcept nogil:
-    node.twice += t
-    node.paw_bases += t * (far_degree - 2)
-    node.diamond_spines += choose2(t)
 
 
 cdef inline uint64_t _take_step(uint64_t* running, uint64_t* before) noexcept nogil:

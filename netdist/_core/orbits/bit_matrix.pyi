@@ -1,0 +1,6 @@
+from netdist._core.orbits.ranked import RankedGraph
+
+class BitMatrix:
+    def __init__(self, graph: RankedGraph) -> None: ...
+
+def is_dense(graph: RankedGraph) -> bool: ...

@@ -1,0 +1,6 @@
+from netdist._core.base.worker import Worker
+from netdist._core.orbits.bit_matrix import BitMatrix
+from netdist._core.orbits.census import Census
+
+class DenseSquareCounter(Worker):
+    def __init__(self, lead: Worker | None, census: Census, matrix: BitMatrix) -> None: ...
