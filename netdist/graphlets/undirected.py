@@ -139,19 +139,18 @@ def _count_small_patterns(ranked: RankedGraph, census: Census) -> None:
     """Those of up to 4 nodes. Only their counts on nodes can come from a bit matrix."""
     on_nodes = census.size == 4 and not census.has_edges
     matrix = BitMatrix(ranked) if on_nodes and is_dense(ranked) else None
+    if matrix:
+        parallel.run(DenseSquareCounter, census, matrix)
+    else:
+        if on_nodes and ranked.n_arcs < FEW_ARCS:
+            ranked.index_reverse_arcs()
+        parallel.run(squares.SquareCounter, census)
     if matrix and diamonds.IS_SUPPORTED:
         parallel.run(diamonds.DiamondCounter, census, matrix)
     else:
         parallel.run(triangles.TriangleCounter, census)
         parallel.run(triangles.TriangleSummer, census)
-    if not census.has_edges:
-        census.drop_triangles()
-    if matrix:
-        parallel.run(DenseSquareCounter, census, matrix)
-        return
-    if on_nodes and ranked.n_arcs < FEW_ARCS:
-        ranked.index_reverse_arcs()
-    parallel.run(squares.SquareCounter, census)
+    census.close_triangles()
 
 
 def _check_tallies_fit(graph: Graph) -> None:

@@ -1,7 +1,7 @@
 # What the passes hand to each other. All counts are of subgraphs that need not be induced.
 # No count on an arc passes 2m, and no tally passes 2^64 (see graphlets/undirected.py).
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from netdist._core.base.intrinsics cimport prefetch
 from netdist._core.orbits.apexes cimport Apex, Finder, find_apexes
@@ -81,6 +81,8 @@ cdef class Census(Arena):
     cdef uint64_t* node_squares     # 2 each
     cdef uint64_t* node_cliques
     cdef Nearby* nearby
+    cdef bint has_few_triangles     # as the squares pass found, which then filled the next array
+    cdef uint8_t* in_triangle       # whether a node is in a triangle that has a higher node
     cdef Arena early                # holds the next three
     cdef uint32_t* arc_triangles    # on downward arcs too only for the links
     cdef Apex* kept                 # the first pass's triangles, as far as they fit
@@ -104,6 +106,11 @@ cdef class Census(Arena):
 
     cdef int allocate_triangles(self, bint keep) except -1
     cdef int allocate_tallies(self, size_t count) except -1
+
+
+cdef inline bint may_have_triangles(Census census, int64_t r) noexcept nogil:
+    """False only if no edge from r to a higher node is in a triangle."""
+    return not census.has_few_triangles or census.in_triangle[r]
 
 
 cdef inline const Apex* apexes_of(Census census, Finder* finder, int64_t r) noexcept nogil:
@@ -134,7 +141,7 @@ cdef inline void credit_edge_end(
 
 
 cdef inline void describe_nodes(Census census, int64_t start, int64_t stop) noexcept nogil:
-    """Fill ``nearby``, once the triangles are counted."""
+    """Fill ``nearby``, but for the triangles."""
     cdef Rows rows = census.graph.rows
     cdef int64_t v, arc
     cdef int64_t prefetched = census.graph.n_arcs - AHEAD if census.graph.n > LARGE_NODES else 0
@@ -145,7 +152,7 @@ cdef inline void describe_nodes(Census census, int64_t start, int64_t stop) noex
             if arc < prefetched:
                 prefetch(rows.indptr + rows.indices[arc + AHEAD])
             paths += degree(rows, rows.indices[arc]) - 1
-        census.nearby[v] = Nearby(degree(rows, v), paths, census.node_triangles[v].twice // 2)
+        census.nearby[v] = Nearby(degree(rows, v), paths, 0)
 
 
 cdef inline uint64_t choose2(int64_t x) noexcept nogil:

@@ -1,6 +1,6 @@
 """The arrays that the passes fill (see census.pxd)."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from netdist._core.base.intrinsics cimport forbid
 from netdist._core.orbits.apexes cimport Apex
@@ -56,9 +56,14 @@ cdef class Census(Arena):
             self.spans = <Span*>self.early.zeros(self.graph.n, sizeof(Span))
         return 0
 
-    def drop_triangles(self):
-        """Free the counts on arcs and the kept triangles, once no later pass reads them."""
-        self.early, self.arc_triangles, self.kept, self.spans = None, NULL, NULL, NULL
+    def close_triangles(self):
+        """Complete ``nearby``, and free what no later pass reads of the triangles."""
+        cdef int64_t v
+        with nogil:
+            for v in range(self.graph.n):
+                self.nearby[v].triangles = self.node_triangles[v].twice // 2
+        if not self.has_edges:
+            self.early, self.arc_triangles, self.kept, self.spans = None, NULL, NULL, NULL
 
     cdef int allocate_tallies(self, size_t count) except -1:
         """In one block, which gets huge pages where its parts would not."""

@@ -29,7 +29,7 @@ cdef enum:
 
 @cython.final
 cdef class DenseSquareCounter(Worker):
-    """Squares through each node. Also fills ``census.nearby``. An item is a block, from the top.
+    """Squares through each node. Also begins ``census.nearby``. An item is a block, from the top.
 
     A node is paired with its own block and those above, so that a hub's long row is seldom read.
     """

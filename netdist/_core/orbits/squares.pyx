@@ -5,19 +5,20 @@
     y'- x
 
 This is the 4-cycle count of Chiba and Nishizeki (SIAM Journal on Computing 14, 210, 1985).
-Where squares are few, only the wedges that repeat an end are looked at again.
+Where squares are few, only the wedges that repeat an end are looked at again (chains.pxd).
 Items run from the highest r down, so that the heaviest come first.
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from netdist._core.base.intrinsics cimport kernel_t, prefetch
+from netdist._core.base.intrinsics cimport kernel_t
 from netdist._core.orbits.census cimport Census, describe_nodes
+from netdist._core.orbits.chains cimport Chains, chain_wedges, chains_init, credit_repeats, is_end
 from netdist._core.orbits.ranked cimport (
-    AHEAD, CACHED_NODES, LARGE_NODES, RUN, Rows, copy_heads, copy_heads_before, fill_run,
-    most_wedges, prefetch_run,
+    AHEAD, CACHED_NODES, RUN, Rows, copy_heads, copy_heads_before, fill_run, most_wedges,
+    prefetch_run,
 )
 from netdist._core.base.worker cimport Worker
 
@@ -38,14 +39,10 @@ cdef struct Fan:  # the wedges of one r
     const int32_t* starts  # by middle: the place of its first wedge in the batch
     const int32_t* ends
 
-cdef struct Repeat:  # a wedge of r to an end that was reached before, by places in the batch
-    uint32_t wedge, previous
-    int32_t r
-
 
 @cython.final
 cdef class SquareCounter(Worker):
-    """Squares through each node, and each edge if asked. Also fills ``census.nearby``.
+    """Squares through each node, and each edge if asked. Also begins ``census.nearby``.
 
     With ``tops_only`` it just tallies each square at its top node, which is enough for totals.
     """
@@ -60,19 +57,16 @@ cdef class SquareCounter(Worker):
     cdef uint32_t* before  # by wedge: the squares through the earlier ones, modulo 2^32
     cdef int64_t n_wedges
     cdef uint64_t twice    # its squares, twice each
-    # For a batch with few squares:
-    cdef bint has_few      # as the last batch had
-    cdef uint32_t* last    # by x: the number of the last wedge to it, among all that were listed
-    cdef uint32_t first    # that number for this batch's first wedge
-    cdef int32_t* middles  # the y of each wedge
-    cdef Repeat* repeats
+    cdef int64_t n_in_triangles
+    cdef bint has_few      # squares, as the last batch had
+    cdef Chains chains
     # With tops_only:
     cdef bint tops_only
     cdef uint32_t floor    # no entry of ``wedges`` is above this, which stands for zero
 
     def __init__(self, lead, Census census, bint tops_only=False):
         cdef size_t arcs = census.graph.n_arcs, d = census.graph.max_degree
-        cdef size_t most = BATCH + most_wedges(census.graph) + RUN + AHEAD
+        cdef size_t most = BATCH + most_wedges(census.graph) + RUN
         self.census, self.size = census, census.graph.n
         self.node_squares = <uint64_t*>self.tally(census.node_squares, self.size, sizeof(uint64_t))
         if census.has_edges:
@@ -85,11 +79,11 @@ cdef class SquareCounter(Worker):
         self.ends = <int32_t*>self.zeros(most, sizeof(int32_t))
         self.before = <uint32_t*>self.empty(most, sizeof(uint32_t))
         self.tops_only = tops_only
+        if lead is None and not tops_only and census.size >= 4:
+            census.in_triangle = <uint8_t*>census.zeros(self.size, sizeof(uint8_t))
+            census.has_few_triangles = True
         if not census.has_edges and not tops_only:
-            self.first = 1
-            self.last = <uint32_t*>self.zeros(self.size, sizeof(uint32_t))
-            self.middles = <int32_t*>self.empty(most, sizeof(int32_t))
-            self.repeats = <Repeat*>self.empty(most, sizeof(Repeat))
+            chains_init(&self.chains, self.size, self.ends, most, self)
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
         count_squares[self.level](<void*>self, self.size - stop, self.size - start)
@@ -116,7 +110,7 @@ cdef class SquareCounter(Worker):
                     copy_heads(rows, first, reverse[ry], ends + count)
                     size = reverse[ry] - first
                 if self.has_few:
-                    fill_run(self.middles + count, size, rows.indices[ry])
+                    fill_run(self.chains.middles + count, size, rows.indices[ry])
                 count += size
                 n_middles += 1
                 starts[n_middles] = count
@@ -125,7 +119,6 @@ cdef class SquareCounter(Worker):
 
     cdef inline void count_batch(self, int64_t start, int64_t stop) noexcept nogil:
         cdef Rows rows = self.census.graph.rows
-        cdef Repeat* end = self.repeats
         cdef int64_t r
         cdef Fan fan
         fan.starts, self.twice = self.starts, 0
@@ -137,56 +130,34 @@ cdef class SquareCounter(Worker):
             fan.ends = self.ends + fan.starts[0]
             fan.size = fan.starts[fan.n_middles] - fan.starts[0]
             if self.has_few:
-                end = self.find_repeats(fan, end)
+                chain_wedges(
+                    &self.chains, r, fan.starts[0], fan.starts[fan.n_middles],
+                    self.size > CACHED_NODES,
+                )
+                self.find_triangles(fan)
             elif self.tops_only:
                 self.credit_top(fan)
             else:
                 self.count_fan(rows, fan)
             fan.starts += fan.n_middles
         if self.has_few:
-            self.credit_repeats(end - self.repeats)
-        self.has_few = self.last != NULL and self.twice < <uint64_t>self.n_wedges
+            self.twice = credit_repeats(&self.chains, self.n_wedges, self.node_squares)
+        self.has_few = self.chains.last != NULL and self.twice < <uint64_t>self.n_wedges
 
-    cdef inline Repeat* find_repeats(self, Fan fan, Repeat* end) noexcept nogil:
-        """Chain the wedges to each end, in one sweep that leaves nothing to clear."""
-        cdef uint32_t* last = self.last
-        cdef const int32_t* ends = self.ends
-        cdef uint32_t previous, first = self.first, start = fan.starts[0]
-        cdef int64_t i
-        cdef bint prefetching = self.size > LARGE_NODES
-        for i in range(start, start + fan.size):
-            if prefetching:
-                prefetch(last + ends[i + AHEAD])
-            previous, last[ends[i]] = last[ends[i]], first + i
-            end[0] = Repeat(i, previous - first, fan.r)
-            end += previous >= first + start
-        return end
-
-    cdef inline void credit_repeats(self, int64_t count) noexcept nogil:
-        """A wedge makes a square with each earlier one in its chain, and with each later one."""
-        cdef uint64_t* squares = self.node_squares
-        cdef uint32_t* others = self.before
-        cdef const Repeat* repeat
-        cdef uint64_t twice
-        cdef int64_t i
-        memset(others, 0, self.n_wedges * sizeof(uint32_t))
-        for i in range(count):
-            repeat = self.repeats + i
-            others[repeat.wedge] = others[repeat.previous] + 1
-            twice = 2 * <uint64_t>others[repeat.wedge]
-            squares[repeat.r] += twice
-            squares[self.middles[repeat.wedge]] += twice
-            squares[self.ends[repeat.wedge]] += twice
-            self.twice += twice
-        memset(others, 0, self.n_wedges * sizeof(uint32_t))
-        for i in range(count - 1, -1, -1):
-            repeat = self.repeats + i
-            others[repeat.previous] = others[repeat.wedge] + 1
-            squares[self.middles[repeat.previous]] += 2 * <uint64_t>others[repeat.previous]
-        self.first += self.n_wedges
-        if self.first > INT32_MAX:  # the next batch could wrap the numbers
-            memset(self.last, 0, self.size * sizeof(uint32_t))
-            self.first = 1
+    cdef inline void find_triangles(self, Fan fan) noexcept nogil:
+        """A middle that is also an end is in a triangle. Gives up once those prove common."""
+        cdef int64_t i, y
+        cdef bint is_reached
+        if not self.census.has_few_triangles:
+            return
+        for i in range(fan.n_middles):
+            y = fan.middles[i]
+            is_reached = is_end(&self.chains, y) if self.has_few else self.wedges[y] != 0
+            if is_reached:
+                self.census.in_triangle[y] = True
+                self.n_in_triangles += 1
+        if 2 * self.n_in_triangles > self.size:
+            self.census.has_few_triangles = False
 
     cdef inline void credit_top(self, Fan fan) noexcept nogil:
         """One sweep. An end has a wedge for each middle at most, so raising the floor clears it."""
@@ -202,7 +173,9 @@ cdef class SquareCounter(Worker):
         self.floor += fan.n_middles
 
     cdef inline void count_fan(self, Rows rows, Fan fan) noexcept nogil:
-        if self.count_wedges(fan):
+        cdef bint has_squares = self.count_wedges(fan)
+        self.find_triangles(fan)
+        if has_squares:
             if self.arc_squares != NULL:
                 self.credit_arcs(rows, fan)
             if self.arc_squares == NULL or self.census.size == 5:

@@ -14,7 +14,8 @@ from libc.string cimport memcpy, memset
 from netdist._core.base.intrinsics cimport fetch_add, kernel_t, popcount, prefetch
 from netdist._core.orbits.apexes cimport Apex, Finder, find_apexes, finder_init
 from netdist._core.orbits.census cimport (
-    Census, Span, TriangleTally, apexes_of, credit_edge_end, set_bit, words_for,
+    Census, Span, TriangleTally, apexes_of, credit_edge_end, may_have_triangles, set_bit,
+    words_for,
 )
 from netdist._core.orbits.ranked cimport AHEAD, CACHED_NODES, Rows, degree, prefetch_run
 from netdist._core.base.worker cimport Worker
@@ -68,9 +69,9 @@ cdef class TriangleCounter(Worker):
     cdef inline void visit(self, int32_t r) noexcept nogil:
         cdef Rows rows = self.census.graph.rows
         cdef int32_t first = rows.higher[r], k = rows.indptr[r + 1] - first
-        if self.size > CACHED_NODES and r % GROUP == 0:
+        if self.size > CACHED_NODES and r % GROUP == 0 and not self.census.has_few_triangles:
             _prefetch_rows(rows, r + GROUP // 2, min(r + GROUP // 2 + GROUP, self.size))
-        if k < 2:
+        if not may_have_triangles(self.census, r) or k < 2:
             return
         cdef int32_t found = find_apexes(&self.finder, rows, r)
         if found and self.census.size >= 4:
@@ -203,7 +204,8 @@ cdef class TriangleSummer(Worker):
         cdef Rows rows = self.census.graph.rows
         cdef int32_t r
         for r in range(start, stop):
-            self.credit_edge_ends(rows, r)
+            if may_have_triangles(self.census, r):
+                self.credit_edge_ends(rows, r)
             if self.census.size >= 4 and self.census.spans[r].count:
                 self.visit(rows, r, self.census.spans[r])
 
