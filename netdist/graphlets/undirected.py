@@ -34,8 +34,6 @@ from netdist.graphlets.table import Graphlet, graphlets, identify
 
 NODE_ORBITS = {3: 4, 4: 15, 5: 73}
 EDGE_ORBITS = {4: 12, 5: 68}
-# Up to here an index of the reverse arcs stays in cache, and saves more time than it takes.
-FEW_ARCS = 400_000
 
 Ends = tuple[Indices, Indices]
 
@@ -142,8 +140,6 @@ def _count_small_patterns(ranked: RankedGraph, census: Census) -> None:
     if matrix:
         parallel.run(DenseSquareCounter, census, matrix)
     else:
-        if on_nodes and ranked.n_arcs < FEW_ARCS:
-            ranked.index_reverse_arcs()
         parallel.run(squares.SquareCounter, census)
     if matrix and diamonds.IS_SUPPORTED:
         parallel.run(diamonds.DiamondCounter, census, matrix)

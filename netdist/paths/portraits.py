@@ -81,7 +81,8 @@ class SparsePortrait(NamedTuple):
         return np.add.reduceat(self.sizes * self.counts, row_starts)
 
     def to_dense(self) -> Counts:
-        shape = int(self.levels[-1]) + 1, int(self.sizes.max()) + 1
+        widest = self.sizes.argmax()  # a third of the time of max, which shows in a small portrait
+        shape = self.levels.item(-1) + 1, self.sizes.item(widest) + 1
         require_memory(
             np.dtype(np.int64).itemsize * shape[0] * shape[1],
             f"a portrait of {shape[0]:,} x {shape[1]:,} cells",
@@ -144,10 +145,7 @@ def sparse_portraits(
 @shared
 def _small_portraits(graphs: tuple[Graph, ...]) -> SparsePortrait:
     union, offsets = disjoint_union(graphs)
-    n = offsets[1:] - offsets[:-1]
-    room = np.empty((n @ (n + 1) // 2 + 1, 3), np.int32)
-    worker = parallel.run(SmallPortraitWorker, union.indptr, union.indices, offsets, room)[0]
-    cells = room[: worker.n_cells].T.astype(np.int64, order="C")
+    cells = parallel.run(SmallPortraitWorker, union.indptr, union.indices, offsets)[0].cells()
     return SparsePortrait(cells[0], cells[1], cells[2])
 
 

@@ -38,20 +38,20 @@ static inline void nd_set_run(int32_t *to, int32_t value) {
     for (unsigned i = 0; i < 64 / sizeof(nd_ints); i++) ((nd_ints *)to)[i] = zero + value;
 }
 
-/* The place of the first number in a run that equals `value`, or 16 if none does. */
+/* The place of the first number in a run that is at least `value`, or 16 if none is. */
 #if defined(__SSE2__) && defined(__GNUC__)
 #include <emmintrin.h>
 static inline int nd_find_in_run(const int32_t *run, int32_t value) {
-    __m128i equal[4], wanted = _mm_set1_epi32(value);
+    __m128i found[4], less = _mm_set1_epi32(value - 1);
     for (int i = 0; i < 4; i++)
-        equal[i] = _mm_cmpeq_epi32(_mm_loadu_si128((const __m128i *)run + i), wanted);
-    __m128i low = _mm_packs_epi32(equal[0], equal[1]), high = _mm_packs_epi32(equal[2], equal[3]);
+        found[i] = _mm_cmpgt_epi32(_mm_loadu_si128((const __m128i *)run + i), less);
+    __m128i low = _mm_packs_epi32(found[0], found[1]), high = _mm_packs_epi32(found[2], found[3]);
     return __builtin_ctz(_mm_movemask_epi8(_mm_packs_epi16(low, high)) | 1 << 16);
 }
 #else
 static inline int nd_find_in_run(const int32_t *run, int32_t value) {
     int first = 16;
-    for (int i = 0; i < 16; i++) first = run[i] == value && i < first ? i : first;
+    for (int i = 0; i < 16; i++) first = run[i] >= value && i < first ? i : first;
     return first;
 }
 #endif

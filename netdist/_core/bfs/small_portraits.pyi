@@ -4,12 +4,7 @@ from netdist._utils.arrays import Counts, Indices
 MAX_NODES: int
 
 class SmallPortraitWorker(Worker):
-    n_cells: int
     def __init__(
-        self,
-        lead: Worker | None,
-        indptr: Indices,
-        indices: Indices,
-        offsets: Counts,
-        cells: Indices,
+        self, lead: Worker | None, indptr: Indices, indices: Indices, offsets: Counts
     ) -> None: ...
+    def cells(self) -> Counts: ...

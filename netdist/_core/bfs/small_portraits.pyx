@@ -7,32 +7,51 @@ from netdist._core.base.intrinsics cimport kernel_t
 from netdist._core.base.worker cimport Worker
 from netdist._core.bfs.balls cimport MAX_WORDS, MOST, Balls, balls_grow, balls_start
 
+import numpy as np
+
 
 cdef extern from *:
     "ND_KERNEL(small_portraits)"
     const kernel_t* small_portraits
+
+cdef struct Cell:
+    int32_t level, size, count
 
 MAX_NODES = MOST
 
 
 @cython.final
 cdef class SmallPortraitWorker(Worker):
-    """Writes the cells of each graph in turn to ``cells``, as rows of level, size and count.
+    """Graph i is the nodes ``offsets[i]:offsets[i + 1]`` of a disjoint union.
 
-    Graph i is the nodes ``offsets[i]:offsets[i + 1]`` of a disjoint union, and has at most
-    n (n + 1) / 2 cells. The pass is a single item, since only then can the cells lie end to end.
+    The pass is a single item, since only then can the graphs' cells lie end to end.
     """
 
-    cdef readonly int64_t n_cells
     cdef const int32_t[::1] indptr, indices
     cdef const int64_t[::1] offsets
-    cdef int32_t[:, ::1] cells
+    cdef Cell* found
+    cdef int64_t n_cells
     cdef Balls balls
     cdef int32_t nodes_by_size[MOST]  # of their shell; all zero between levels
 
-    def __init__(self, lead, indptr, indices, offsets, cells):
-        self.indptr, self.indices, self.offsets, self.cells = indptr, indices, offsets, cells
-        self.size = 1
+    def __init__(self, lead, indptr, indices, offsets):
+        cdef int64_t i, n, most_cells = 1
+        self.indptr, self.indices, self.offsets, self.size = indptr, indices, offsets, 1
+        for i in range(self.offsets.shape[0] - 1):
+            n = self.offsets[i + 1] - self.offsets[i]
+            most_cells += n * (n + 1) // 2
+        self.found = <Cell*>self.empty(most_cells, sizeof(Cell))
+
+    def cells(self):
+        """The cells that are not zero, graph by graph: rows of levels, sizes and counts."""
+        result = np.empty((3, self.n_cells), np.int64)
+        cdef int64_t[:, ::1] out = result
+        cdef int64_t i
+        with nogil:
+            for i in range(self.n_cells):
+                out[0, i], out[1, i] = self.found[i].level, self.found[i].size
+                out[2, i] = self.found[i].count
+        return result
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
         small_portraits[self.level](<void*>self, 0, self.offsets.shape[0] - 1)
@@ -43,8 +62,7 @@ cdef class SmallPortraitWorker(Worker):
         self.nodes_by_size[1] = n
         while largest:
             for size in range(largest + 1):
-                self.cells[self.n_cells, 0], self.cells[self.n_cells, 1] = self.balls.radius, size
-                self.cells[self.n_cells, 2] = self.nodes_by_size[size]
+                self.found[self.n_cells] = Cell(self.balls.radius, size, self.nodes_by_size[size])
                 self.n_cells += self.nodes_by_size[size] != 0  # else the next overwrites it
                 self.nodes_by_size[size] = 0
             largest = balls_grow(&self.balls, words)

@@ -9,8 +9,8 @@ add in the input's order on any number of threads.
 
 cimport cython
 from libc.math cimport fabs
-from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint16_t
-from libc.string cimport memcpy, memmove, memset
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint16_t, uint32_t
+from libc.string cimport memcmp, memcpy, memmove, memset
 
 from netdist._core.base.intrinsics cimport prefetch
 from netdist._core.base.worker cimport Arena, Worker
@@ -25,7 +25,7 @@ cdef enum:
     MOST_SLICES = 64  # of the input
     MOST_DIGIT_BITS = 11
     AHEAD = 16  # how far ahead scattered accesses are prefetched
-    PREFETCHED_ARCS = 200000  # fewer stay in the cache
+    PREFETCHED_ARCS = 500000  # fewer stay in the cache
 
 cdef struct Rows:
     int32_t* indptr
@@ -396,17 +396,19 @@ cdef int64_t _match_mirrors(
     int32_t n, const int32_t* indptr, const int32_t* indices, const double* weights,
     int32_t* cursor,
 ) noexcept nogil:
-    """Earlier rows have matched the start of row v. Each entry after that must ascend from the
-    diagonal, and be the mirror of the first unmatched entry in its own column's row."""
-    cdef int64_t v, at, u, least, mirror, loops = 0
+    """Below the diagonal a row must ascend, and each entry be the mirror of the first unmatched
+    one above the diagonal in its own column's row. In the end none may be left unmatched."""
+    cdef int64_t v, at, u, least, mirror, ahead = 0, loops = 0
     cdef int64_t prefetched = indptr[n] - AHEAD if indptr[n] > PREFETCHED_ARCS else 0
     for v in range(n):
-        least = v
-        for at in range(cursor[v], indptr[v + 1]):
-            if at < prefetched and 0 <= indices[at + AHEAD] < n:
-                prefetch(indices + cursor[indices[at + AHEAD]])
+        while ahead < prefetched and ahead < indptr[v + 1] + AHEAD:
+            prefetch(cursor + min(<uint32_t>indices[ahead + AHEAD], <uint32_t>v))
+            prefetch(indices + cursor[min(<uint32_t>indices[ahead], <uint32_t>v)])
+            ahead += 1
+        at, least = indptr[v], 0
+        while at < indptr[v + 1] and indices[at] < v:
             u = indices[at]
-            if not least <= u < n:
+            if u < least:
                 return -1
             mirror, least = cursor[u], u + 1
             if mirror == indptr[u + 1] or indices[mirror] != v:
@@ -414,8 +416,11 @@ cdef int64_t _match_mirrors(
             if weights != NULL and weights[mirror] != weights[at]:
                 return -1
             cursor[u] = mirror + 1
-            loops += u == v
-    return loops
+            at += 1
+        if at < indptr[v + 1] and indices[at] == v:
+            at, loops = at + 1, loops + 1
+        cursor[v] = at
+    return loops if memcmp(cursor, indptr + 1, n * sizeof(int32_t)) == 0 else -1
 
 
 def list_edges(const int32_t[::1] indptr, const int32_t[::1] indices, int64_t m, bint directed):

@@ -14,7 +14,7 @@ cdef enum:
 def is_dense(RankedGraph graph):
     """Whether 4-node counts gain from a BitMatrix."""
     cdef int64_t v, n_higher, wedges = 0, cells = graph.n * (graph.n - _first_column(graph))
-    if cells > MOST_CELLS:
+    if cells > min(<int64_t>MOST_CELLS, CELLS_PER_WEDGE * <double>graph.n_arcs * graph.max_degree):
         return False
     for v in range(graph.n):  # those through v that the sparse passes sweep
         n_higher = graph.rows.indptr[v + 1] - graph.rows.higher[v]

@@ -7,7 +7,7 @@ edge or a triangle, as in EVOKE (Pashanasangi and Seshadhri, WSDM 2020).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from netdist._core.base.intrinsics cimport prefetch
 from netdist._core.orbits.census cimport Census, Edge, Nearby, Node, choose2, collect_edge
@@ -29,9 +29,10 @@ cdef inline Node _small_patterns(Census census, Rows rows, int32_t v) noexcept n
             prefetch(nearby + rows.indices[arc + AHEAD])
         u = nearby[rows.indices[arc]]
         node.long_paths += u.paths
-        node.claw_leaves += choose2(u.degree - 1)
+        node.claw_leaves += <uint64_t>(u.degree - 1) * (u.degree - 1)
         node.paw_tails += u.triangles
     node.long_paths -= node.degree * (node.degree - 1) + 2 * node.triangles
+    node.claw_leaves = (node.claw_leaves - node.paths) // 2
     node.paw_tails -= 2 * node.triangles
     node.squares, node.cliques = census.node_squares[v] // 2, census.node_cliques[v]
     node.paw_bases = census.node_triangles[v].paw_bases
@@ -75,21 +76,19 @@ cdef class NodeSolver(Solver):
 
     cdef void fill(self, int64_t first, int count) noexcept nogil:
         cdef int lane
+        cdef Rows rows = self.census.graph.rows
         for lane in range(count):
             self.rows[lane] = self.census.graph.original[first + lane]
             self.degrees[lane] = self.census.nearby[first + lane].degree
-            _formulas(self.census, first + lane, self.block + lane)
+            _formulas(self.census, rows, first + lane, self.block + lane)
 
     cdef void fill_rounded(self, int64_t item, int lane) noexcept nogil:
-        _formulas(self.census, item, self.rounded + lane)
+        _formulas(self.census, self.census.graph.rows, item, self.rounded + lane)
 
 
-cdef inline void _formulas(Census census, int32_t v, count_t* out) noexcept nogil:
-    cdef Rows rows = census.graph.rows
+cdef inline void _formulas(Census census, Rows rows, int32_t v, count_t* out) noexcept nogil:
     cdef Node node = census.nodes[v] if census.size == 5 else _small_patterns(census, rows, v)
     cdef count_t d = node.degree
-    cdef count_t f[73]
-    cdef int group, orbit
     out[0 * BLOCK] = d
     out[1 * BLOCK] = node.paths
     out[2 * BLOCK] = choose2(node.degree)
@@ -107,15 +106,20 @@ cdef inline void _formulas(Census census, int32_t v, count_t* out) noexcept nogi
     out[12 * BLOCK] = node.diamond_tips
     out[13 * BLOCK] = node.diamond_spines
     out[14 * BLOCK] = node.cliques
-    if census.size == 4:
-        return
+    if census.size == 5:
+        _five_node_formulas(census, v, out)
+
+
+cdef void _five_node_formulas(Census census, int32_t v, count_t* out) noexcept nogil:
+    cdef count_t f[73]
+    cdef int group, orbit
     # Compilers unroll loops this short, and then drop ``f`` and all the zeros that go unread.
     for group in range(15, 73, 8):
         for orbit in range(8):
             if group + orbit < 73:
                 f[group + orbit] = 0
-    _products(node, f)
-    _over_neighbours(census, rows, v, f)
+    _products(census.nodes[v], f)
+    _over_neighbours(census, census.graph.rows, v, f)
     _tallied(census, v, f)
     for group in range(15, 73, 8):
         for orbit in range(8):

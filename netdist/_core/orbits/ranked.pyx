@@ -167,17 +167,15 @@ cdef class RowSorter(Worker):
         cdef int32_t i, size = degree(rows, v)
         cdef int32_t* row = <int32_t*>rows.indices + rows.indptr[v]
         cdef const int32_t* heads
-        if self.graph.is_relabelled:
-            if v + 16 < self.graph.n:
-                self.prefetch_ahead(given, self.graph.original + v)
-            heads = given.indices + given.indptr[self.graph.original[v]]
-            for i in range(size):
-                self.unsorted[i] = self.graph.rank[heads[i]]
-            if size <= SHORT_ROW:
-                _sort_by_counting_smaller(self.unsorted, size, row)
-            else:
-                _radix_sort(self.unsorted, size, row, self.graph.n)
-        (<int32_t*>rows.higher)[v] = lower_bound(rows, v, v)
+        if v + 16 < self.graph.n:
+            self.prefetch_ahead(given, self.graph.original + v)
+        heads = given.indices + given.indptr[self.graph.original[v]]
+        for i in range(size):
+            self.unsorted[i] = self.graph.rank[heads[i]]
+        if size <= SHORT_ROW:
+            _sort_by_counting_smaller(self.unsorted, size, row)
+        else:
+            _radix_sort(self.unsorted, size, row, self.graph.n)
 
     cdef inline void prefetch_ahead(self, Rows given, const int32_t* nodes) noexcept nogil:
         """Each of three dependent loads, for a nearer node than the one before."""
@@ -187,6 +185,14 @@ cdef class RowSorter(Worker):
         if self.graph.n > LARGE_NODES:
             for arc in range(first, min(given.indptr[nodes[2] + 1], first + AHEAD)):
                 prefetch(self.graph.rank + given.indices[arc])
+
+
+cdef inline int32_t _first_higher(Rows rows, int32_t v, int32_t end) noexcept nogil:
+    """The first arc of v to a higher node. The arcs before ``end`` may be read."""
+    cdef int32_t first = rows.indptr[v]
+    if degree(rows, v) > RUN or first > end - RUN:
+        return lower_bound(rows, v, v)
+    return first + min(find_in_run(rows.indices + first, v + 1), degree(rows, v))
 
 
 cdef inline void _sort_by_counting_smaller(
@@ -229,6 +235,9 @@ cdef inline void _radix_sort(
 
 
 cdef void _sort_rows "sort_rows_body"(void* worker, int64_t start, int64_t stop) noexcept nogil:
+    cdef Rows rows = (<RowSorter>worker).graph.rows
     cdef int64_t v
-    for v in range(start, stop):
+    for v in range(start, stop if (<RowSorter>worker).graph.is_relabelled else 0):
         (<RowSorter>worker).visit(v)
+    for v in range(start, stop):
+        (<int32_t*>rows.higher)[v] = _first_higher(rows, v, rows.indptr[stop])

@@ -102,7 +102,7 @@ cdef class SquareCounter(Worker):
                 _prefetch_middles(rows, r - GROUP, r)
             for ry in range(rows.indptr[r], rows.higher[r] if _may_top_square(rows, r) else 0):
                 if prefetching and ry + AHEAD < rows.higher[r]:
-                    prefetch_run(rows.indices + rows.indptr[rows.indices[ry + AHEAD]])
+                    _prefetch_row(rows, rows.indices[ry + AHEAD])
                 first = rows.indptr[rows.indices[ry]]
                 if reverse == NULL:
                     size = copy_heads_before(rows, first, r, ends + count)
@@ -250,12 +250,17 @@ cdef inline bint _may_top_square(Rows rows, int64_t r) noexcept nogil:
     return rows.higher[r] - rows.indptr[r] >= 2
 
 
+cdef inline void _prefetch_row(Rows rows, int64_t y) noexcept nogil:
+    prefetch_run(rows.indices + rows.indptr[y])
+    prefetch_run(rows.indices + min(rows.indptr[y] + 2 * RUN, rows.indptr[y + 1]))
+
+
 cdef inline void _prefetch_middles(Rows rows, int64_t start, int64_t stop) noexcept nogil:
     """The rows of the first middles of these roots."""
     cdef int64_t r, ry
     for r in range(start, stop):
         for ry in range(rows.indptr[r], min(rows.higher[r], rows.indptr[r] + AHEAD)):
-            prefetch_run(rows.indices + rows.indptr[rows.indices[ry]])
+            _prefetch_row(rows, rows.indices[ry])
 
 
 cdef inline void _add_steps(
