@@ -65,7 +65,7 @@ cdef inline int sum_lanes(
     logical operations whatever it holds. Returns the number of planes.
     """
     cdef lanes_t ones = no_lanes(), twos = no_lanes(), fours = no_lanes(), first
-    cdef int p, depth = 3
+    cdef int depth = 3
     cdef int64_t i = 0
     while count >> depth:
         planes[depth] = no_lanes()

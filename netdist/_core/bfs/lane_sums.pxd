@@ -72,19 +72,13 @@ cdef inline void pairs_add(
 ) noexcept nogil:
     """Add ``own & lanes_of[v]`` for each v of ``others``."""
     cdef lanes_t ones, twos, fours, carry
-    cdef lanes_t four[4]
     cdef int64_t i = 0
-    cdef int k
     if count >= 8:
         # Masking commutes with adding, so ``own`` is applied to the sums alone.
         ones = twos = fours = no_lanes()
         while i + 8 <= count:
-            for k in range(4):
-                four[k] = lanes_of[others[i + k]]
-            carry = _add_four(&ones, &twos, four)
-            for k in range(4):
-                four[k] = lanes_of[others[i + 4 + k]]
-            carry = _add_two(&fours, carry, _add_four(&ones, &twos, four))
+            carry = _add_four(&ones, &twos, lanes_of, others, i)
+            carry = _add_two(&fours, carry, _add_four(&ones, &twos, lanes_of, others, i + 4))
             sum_add(&pairs.eights, both(own, carry), True)
             i += 8
         carry = _add_two(&pairs.low[0], both(own, ones), no_lanes())

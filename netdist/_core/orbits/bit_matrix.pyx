@@ -39,7 +39,8 @@ cdef class BitMatrix(Arena):
 
 
 cdef int64_t _first_column(RankedGraph graph) noexcept:
+    """The first node that can be in a triangle or a square, or else the last."""
     cdef int64_t v = 0
-    while v < graph.n and degree(graph.rows, v) < 2:
+    while v < graph.n - 1 and degree(graph.rows, v) < 2:
         v += 1
     return v

@@ -46,7 +46,8 @@ cdef class Census(Arena):
             self.allocate_tallies(arcs if for_edges else n)
 
     cdef int allocate_triangles(self, bint keep) except -1:
-        cdef size_t arcs = self.graph.n_arcs, per_arc = min(self.graph.max_higher // 4, KEPT_PER_ARC)
+        cdef size_t arcs = self.graph.n_arcs
+        cdef size_t per_arc = min(self.graph.max_higher // 4, KEPT_PER_ARC)
         self.early = Arena()
         self.arc_triangles = <uint32_t*>self.early.zeros(arcs, sizeof(uint32_t))
         if self.size >= 4:
