@@ -1,7 +1,8 @@
 """Copies of 2-step ego networks, side by side in one graph that is ready to be counted.
 
 A copy keeps the order of its nodes in the ranked graph. So it needs no ranking of its own, and
-its edges are found from their lower ends, without a scan of any hub's row.
+its edges are found from their lower ends, without a scan of any hub's row. Most nodes of a sparse
+ego network are leaves, which lie on no cycle, so a copy can do without them.
 """
 
 cimport cython
@@ -34,10 +35,13 @@ cdef class EgoCopier(Arena):
         self.touched = <uint64_t*>self.zeros(words_for(words_for(graph.n)), sizeof(uint64_t))
         self.copy_of = <int32_t*>self.zeros(graph.n, sizeof(int32_t))
 
-    def copy(self, const int32_t[::1] centres, const int64_t[::1] limits, int64_t most_nodes):
-        """Each ego network's size, where its copy starts, the copies' graph, and its rows.
+    def copy(
+        self, const int32_t[::1] centres, const int64_t[::1] limits, int64_t most_nodes, bint leaves
+    ):
+        """Each ego network's size, where its copy starts, the copies' graph, its rows and degrees.
 
         One with as many nodes as its limit is not copied. ``most_nodes`` bounds all sizes' sum.
+        The degrees count the leaves, even if the copies are without them.
         """
         cdef Arena scratch = Arena()
         cdef Rows rows = self.graph.rows
@@ -53,13 +57,22 @@ cdef class EgoCopier(Arena):
             for i in range(n):
                 most_links += rows.indptr[members[i] + 1] - rows.higher[members[i]]
         if n == 0:
-            return *result, None, None
+            return *result, None, None, None
         cdef Link* links = <Link*>scratch.empty(most_links, sizeof(Link))
         cdef Link* end = links
+        all_degrees = np.zeros(n, np.int32)
+        cdef int32_t[::1] degrees = all_degrees
         with nogil:
             for i in range(centres.shape[0]):
                 end = self.list_links(members, starts[i], starts[i + 1], end)
-        return *result, *_from_links(n, links, end - links)
+            for i in range(end - links):
+                degrees[links[i].low] += 1
+                degrees[links[i].high] += 1
+            if not leaves:
+                _drop_leaves(starts, &degrees[0], members)
+                end = _renumber(links, end, members)
+        n = starts[centres.shape[0]]
+        return *result, *_from_links(n, links, end - links), all_degrees[:n]
 
     cdef int64_t list_members(self, int64_t centre, int32_t* out) noexcept nogil:
         """The nodes within two steps of one that has an edge, ascending. Returns their number."""
@@ -107,6 +120,31 @@ cdef class EgoCopier(Arena):
         for j in range(start, stop):
             copy_of[members[j]] = 0
         return end
+
+
+cdef void _drop_leaves(int64_t[::1] starts, int32_t* degrees, int32_t* numbers) noexcept nogil:
+    """Close up ``starts`` and ``degrees``, and write each node's new number, or -1 for a leaf.
+
+    The last node of a copy always stays, so that a lone edge is not lost.
+    """
+    cdef int64_t i, v, first = 0, n = 0
+    cdef bint stays
+    for i in range(1, starts.shape[0]):
+        for v in range(first, starts[i]):
+            stays = (degrees[v] > 1) | (v + 1 == starts[i])
+            numbers[v], degrees[n] = n if stays else -1, degrees[v]
+            n += stays
+        first, starts[i] = starts[i], n
+
+
+cdef Link* _renumber(Link* links, const Link* end, const int32_t* numbers) noexcept nogil:
+    """Keep the links between nodes that have a number, and return their new end."""
+    cdef Link* kept = links
+    cdef int64_t i
+    for i in range(end - links):
+        kept[0] = Link(numbers[links[i].low], numbers[links[i].high])
+        kept += (kept.low | kept.high) >= 0
+    return kept
 
 
 cdef tuple _from_links(int64_t n, const Link* links, int64_t count):

@@ -2,6 +2,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netdist._core.orbits.census import Census
-from netdist._utils.arrays import Counts
+from netdist._utils.arrays import Counts, Indices
 
-def sum_patterns(census: Census, starts: Counts) -> NDArray[np.uint64]: ...
+def sum_patterns(census: Census, starts: Counts, degrees: Indices) -> NDArray[np.uint64]: ...

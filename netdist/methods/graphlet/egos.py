@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netdist._core.orbits.census import keep_in_heap
 from netdist._core.orbits.egos import EgoCopier
 from netdist._core.orbits.ranked import RankedGraph
 from netdist._utils import parallel
@@ -14,10 +15,12 @@ from netdist._utils.resources import require_memory
 from netdist.graph import Graph
 from netdist.graphlets.counting import Stacked, count_orbits, totals_by_graph
 from netdist.graphlets.table import graphlets
-from netdist.graphlets.undirected import rank_by_degree, small_totals, totals_fit
+from netdist.graphlets.undirected import rank_by_degree
+from netdist.methods.graphlet.ego_totals import small_totals, totals_fit
 
 # Ego networks are copied out about this many nodes at a time, so that their counts stay in cache.
 UNION_NODES = 6000
+UNION_BYTES = 2**23  # what counting them takes, unless they are dense
 # From this degree on, it pays to look for equal ego networks and count each once.
 HUB_DEGREE = 200
 
@@ -108,23 +111,24 @@ def _count_batches(
 ) -> tuple[Counts, Floats]:
     """Copy batches of ego networks into one graph each. One that reaches its limit counts 0."""
     sizes, counts = np.empty(len(centres), np.int64), np.zeros((len(centres), len(graphlets(size))))
-    own = threading.local()
+    own, by_orbits = threading.local(), size == 5 or not totals_fit(ranked)
 
     def count(batch: slice) -> None:
         if not hasattr(own, "copier"):
             own.copier = EgoCopier(ranked)
-        sizes[batch], starts, copies, rows = own.copier.copy(
-            centres[batch], limits[batch], most_nodes[batch].sum()
+        sizes[batch], starts, copies, rows, degrees = own.copier.copy(
+            centres[batch], limits[batch], most_nodes[batch].sum(), leaves=by_orbits
         )
         if copies is None:
             return
-        if size < 5 and totals_fit(copies):
-            counts[batch] = small_totals(copies, starts, size)
+        if not by_orbits:
+            counts[batch] = small_totals(copies, starts, degrees, size)
         else:
             union = Graph(range(copies.n), rows[0], rows[1], None, False, 0)
             orbits = Stacked(count_orbits(union, size, float), np.unique(starts))
             counts[batch][np.diff(starts) > 0] = totals_by_graph(orbits, size, False, float)
 
+    keep_in_heap(UNION_BYTES)
     cuts = np.flatnonzero(np.diff(most_nodes.cumsum() // UNION_NODES)) + 1
     bounds = pairwise([0, *cuts.tolist(), len(centres)])
     parallel.map_items(count, [slice(*pair) for pair in bounds], "Egos")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from netdist._core.orbits.census import keep_in_heap
 from netdist._utils import cluster
 from netdist._utils.arrays import Counts, Floats
 from netdist._utils.errors import Call, CountOverflowError, InputError
@@ -20,7 +21,7 @@ from netdist.graphlets.counting import Stacked, count_orbits, totals_by_graph
 
 # Nodes and edges in a batch of nulls: enough to hide the set-up, few enough to stay in cache.
 BATCH_SIZE = 25_000
-KEPT_BYTES = 30 * 2**20  # just under the most that glibc heeds
+BATCH_BYTES = 30 * 2**20
 
 
 def check_size(size: int, is_directed: bool) -> None:
@@ -109,9 +110,7 @@ def _sum_over_nulls(
     def plan(seeds: Seeds) -> cluster.Task:
         return cluster.Task(partial(_tally, model, counts, size, seeds), add)
 
-    # glibc would hand each batch's memory back, and the next would spend a quarter of its time on
-    # page faults. It keeps twice the largest block that it has freed (mallopt(3)), so free one.
-    np.empty(KEPT_BYTES, np.uint8)
+    keep_in_heap(BATCH_BYTES)
     most = BATCH_SIZE // (model.n_nodes + len(model.edges))
     batches, n_batches = seed_batches(random_state, nulls, most)
     cluster.map_tasks(

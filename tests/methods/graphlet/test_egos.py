@@ -43,6 +43,13 @@ def test_totals_need_no_orbits_unless_they_could_wrap(size, monkeypatch):
     assert counted(GRAPHS["hubs"], size) == expected
 
 
+def test_leaves_are_not_copied(monkeypatch):
+    total, sizes = egos.small_totals, []
+    monkeypatch.setattr(egos, "small_totals", lambda *args: sizes.append(args[0].n) or total(*args))
+    assert counted(nx.star_graph(9), 3)[1] == [10, 9, 36, 0]
+    assert sizes == [2]  # the hub, and the last node, which always stays
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_equal_ego_networks_are_counted_once(seed, monkeypatch):
     graph = nx.gnp_random_graph(14, (0.1, 0.2, 0.5)[seed % 3], seed=seed)
