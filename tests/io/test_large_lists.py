@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from netdist._core.text.cells import Splitter, read_bytes
+from netdist._utils.parallel import Session, run
+from netdist.io.tables.sample import call_both
 
 
 def take_turns(worker_class, *args):
@@ -110,3 +112,14 @@ def test_a_decimal_comma_excludes_the_point():
 @pytest.mark.parametrize("size", [0, 1, 3, 9])
 def test_a_file_may_be_shorter_than_its_size_said(size):
     assert read_bytes(io.BytesIO(b"abc"), size) == b"abc"[:size]
+
+
+def test_labels_are_numbered_while_later_rows_are_split():
+    rng = random.Random(0)
+    rows = [[rng.choice(["", "n"]) + str(rng.randrange(10**9)) for _ in "uv"] for _ in range(4000)]
+    splitter = Splitter("\n".join(map(",".join, rows)).encode(), ",", "")
+    with Session(n_jobs=2):
+        (words,), codes, _ = splitter.columns(
+            (0, 1), (), 0, 0, 2, 2, ".", False, run, 99, call_both
+        )
+    assert [[words[code] for code in row] for row in codes.T.tolist()] == rows

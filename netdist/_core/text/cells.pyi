@@ -28,4 +28,5 @@ class Splitter:
         matrix: bool,
         run: Callable[..., list[Any]],
         piece_bytes: int = ...,
+        call_both: Callable[..., None] | None = None,
     ) -> tuple[list[Counts | list[str]], Indices, Floats]: ...

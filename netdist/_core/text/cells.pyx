@@ -19,6 +19,8 @@ from netdist._core.text.numerals cimport count_lines, read_decimal, read_digits
 from netdist._core.text.vocabulary cimport ESCAPED_TEXT, SIZE_BITS, TEXT, Cell, decode, to_token
 
 import re
+from functools import partial
+from itertools import cycle
 
 import numpy as np
 
@@ -104,7 +106,7 @@ cdef class Splitter(Arena):
 
     def columns(
         self, tuple ends, tuple tags, int64_t first, int64_t stop, int64_t least, int64_t most,
-        str marks, bint matrix, run, int64_t piece_bytes=1 << 18,
+        str marks, bint matrix, run, int64_t piece_bytes=1 << 18, call_both=None,
     ):
         """Read all further rows, which have ``least`` to ``most`` cells, and return three things.
 
@@ -112,19 +114,18 @@ cdef class Splitter(Arena):
         each column in ``tags``. Positions among them, a row for each such column. The numbers in
         columns ``first`` to ``stop``, which only in a ``matrix`` may be not finite, or blank: a
         blank cell is -0.0, and a written zero 0.0. ``marks`` is the decimal mark, and then any
-        that sets thousands apart. ``run`` drives a pass.
+        that sets thousands apart. ``run`` drives a pass, and ``call_both`` may call two
+        functions on two threads.
         """
         texts = np.array(ends + tags, np.int64)
         least = max(least, 1, 0 if matrix else stop, *[column + 1 for column in ends + tags])
         layout = texts, first, least, most, marks, matrix
         groups = [slice(len(ends)), *[slice(i, i + 1) for i in range(len(ends), len(texts))]]
-        found = self.read_pieces(self.cut(piece_bytes, least), layout, groups, stop - first, run)
-        if found is None:
-            whole = self.cut(len(self.data), least)
-            found = self.read_pieces(whole, layout, groups, stop - first, run)
-        return found
+        how = layout, groups, stop - first, run, call_both or _call_in_turn
+        found = self.read_pieces(self.cut(piece_bytes, least), *how)
+        return found or self.read_pieces(self.cut(len(self.data), least), *how)
 
-    cdef tuple read_pieces(self, pieces, tuple layout, list groups, int64_t n_numbers, run):
+    def read_pieces(self, pieces, tuple layout, list groups, int64_t n_numbers, run, call_both):
         """What ``columns`` returns, or None if a cut between pieces fell inside a quoted cell."""
         cdef int64_t done = 0, capacity = pieces[len(pieces) - 1, FIRST_ROW]
         texts, starts = layout[0], range(0, len(pieces) - 1, PIECES_AT_ONCE)
@@ -132,20 +133,28 @@ cdef class Splitter(Arena):
         for part in rounds:
             part[:, FIRST_ROW:] -= part[0, FIRST_ROW]
         most_rows = max([part[len(part) - 1, FIRST_ROW] for part in rounds], default=0)
-        tokens = np.empty((len(texts), most_rows), np.int64)
+        buffers = np.empty((2, len(texts), most_rows), np.int64)
         codes, numbers = np.empty((len(texts), capacity), np.int32), np.empty((capacity, n_numbers))
         vocabularies = [Vocabulary(self.data, capacity * len(texts[group])) for group in groups]
-        for part in rounds:
+        number = None  # the labels of one round are numbered while the next is split
+        for part, tokens in zip(rounds, cycle(buffers)):
             faults = {}
-            run(PieceReader, self, part, tokens, numbers[done:], faults, *layout)
+            split = partial(run, PieceReader, self, part, tokens, numbers[done:], faults, *layout)
+            if number is None:
+                split()
+            else:
+                call_both(split, number)
             if faults and faults[min(faults)] is None:
                 return None
             if faults:
                 raise faults[min(faults)]
             count = _close_gaps(part, tokens.T, numbers[done:])
-            for group, vocabulary in zip(groups, vocabularies):
-                vocabulary.add(tokens[group, :count], codes[group, done:done + count])
+            number = partial(
+                _number, groups, vocabularies, tokens[:, :count], codes[:, done:done + count]
+            )
             done += count
+        if number is not None:
+            number()
         labels = [v.labels(codes[group, :done]) for group, v in zip(groups, vocabularies)]
         return labels, codes[:, :done], numbers[:done]
 
@@ -259,6 +268,16 @@ cdef class Splitter(Arena):
             with gil:
                 self.fail("text follows a closing quote")
         return at
+
+
+def _call_in_turn(first, second):
+    first()
+    second()
+
+
+def _number(groups, vocabularies, tokens, codes):
+    for group, vocabulary in zip(groups, vocabularies):
+        vocabulary.add(tokens[group], codes[group])
 
 
 def _close_gaps(pieces, *tables):

@@ -62,13 +62,14 @@ cdef class Vocabulary(Arena):
         cdef int64_t rows = BATCH // max(width, 1)
         if not self.count and width * count and np.max(tokens) >= self.n_numbers:
             self.n_numbers = 0  # a few small ids among large ones would touch the whole array
-        for batch in range((count + rows - 1) // rows if width else 0):
-            start = batch * rows
-            self.add_batch(
-                &tokens[0, start], tokens.strides[0] // sizeof(int64_t),
-                &codes[0, start], codes.strides[0] // sizeof(int32_t),
-                min(rows, count - start), width,
-            )
+        with nogil:
+            for batch in range((count + rows - 1) // rows if width else 0):
+                start = batch * rows
+                self.add_batch(
+                    &tokens[0, start], tokens.strides[0] // sizeof(int64_t),
+                    &codes[0, start], codes.strides[0] // sizeof(int32_t),
+                    min(rows, count - start), width,
+                )
 
     def labels(self, codes):
         """By code: an array if all are plain numbers, and otherwise a list of strings.
@@ -88,7 +89,7 @@ cdef class Vocabulary(Arena):
     cdef int add_batch(
         self, const int64_t* tokens, int64_t stride, int32_t* codes, int64_t code_stride,
         int64_t rows, int64_t width,
-    ) except -1:
+    ) except -1 nogil:
         """A column starts a stride after the one before."""
         cdef Waiting[BATCH + AHEAD] batch
         cdef Waiting* item = batch
@@ -124,7 +125,7 @@ cdef class Vocabulary(Arena):
                 item += 1
         return 0
 
-    cdef inline void prefetch_more(self, const Waiting* item) noexcept:
+    cdef inline void prefetch_more(self, const Waiting* item) noexcept nogil:
         """A search may go on into the next cache line, and long text is compared with its first
         occurrence, which is two more loads away."""
         cdef const Slot* slot
@@ -137,7 +138,7 @@ cdef class Vocabulary(Arena):
             if slot.size > 1 + <int32_t>sizeof(uint64_t):
                 prefetch(from_token(self.firsts[slot.code - 1], self.data).text)
 
-    cdef inline int32_t look_up(self, const Waiting* item) noexcept:
+    cdef inline int32_t look_up(self, const Waiting* item) noexcept nogil:
         cdef uint64_t key = item.key
         cdef int64_t token = item.token
         cdef Cell label = Cell(NULL, 0, token) if token >= 0 else from_token(token, self.data)
@@ -152,24 +153,24 @@ cdef class Vocabulary(Arena):
         self.has_text |= token < 0
         return slot.code
 
-    cdef inline bint is_same(self, const Slot* slot, Cell label) noexcept:
+    cdef inline bint is_same(self, const Slot* slot, Cell label) noexcept nogil:
         if label.size <= <int64_t>sizeof(uint64_t):
             return True
         cdef Cell first = from_token(self.firsts[slot.code - 1], self.data)
         return not memcmp(first.text, label.text, label.size)
 
-    cdef inline int32_t new_code(self, int64_t token) noexcept:
+    cdef inline int32_t new_code(self, int64_t token) noexcept nogil:
         self.firsts[self.count] = token
         self.count += 1
         return <int32_t>self.count
 
-    cdef inline Slot* home(self, uint64_t key) noexcept:
+    cdef inline Slot* home(self, uint64_t key) noexcept nogil:
         return self.slots + (_mix(key) >> (64 - self.bits))
 
-    cdef inline Slot* after(self, Slot* slot) noexcept:
+    cdef inline Slot* after(self, Slot* slot) noexcept nogil:
         return self.slots + ((slot - self.slots + 1) & ((1LL << self.bits) - 1))
 
-    cdef int grow(self) except -1:
+    cdef int grow(self) except -1 with gil:
         cdef Slot* old = self.slots
         cdef Slot* slot
         cdef int64_t at, size = 1LL << self.bits
@@ -184,7 +185,7 @@ cdef class Vocabulary(Arena):
         return 0
 
 
-cdef inline uint64_t _key(int64_t token, const char* data) noexcept:
+cdef inline uint64_t _key(int64_t token, const char* data) noexcept nogil:
     """The bytes side by side in a word, which is mixed before each further eight."""
     cdef Cell label = from_token(token, data)
     cdef uint64_t key = 0

@@ -10,7 +10,7 @@ from netdist._core.text.cells import Splitter
 from netdist.io.errors import RowError
 from netdist.io.formats.records import parse_weight
 from netdist.io.parsed import Edges, Job, Numbered, Parts, is_count
-from netdist.io.tables.sample import split_first_rows
+from netdist.io.tables.delimiters import split_first_rows
 
 _LEDA_NODE = re.compile(r"\|\{(.*)\}\|")
 _LEDA_EDGE = re.compile(r"(\d+)\s+(\d+)\s+\d+\s+\|\{(.*)\}\|")

@@ -10,7 +10,7 @@ from netdist.io import names
 from netdist.io.errors import RowError, blaming
 from netdist.io.parsed import Edges, Job
 from netdist.io.sources.files import File
-from netdist.io.tables.sample import split_first_rows
+from netdist.io.tables.delimiters import split_first_rows
 
 _LAYERED = re.compile(r"[-_.]?multi[-_]?(plex|layer)$", re.IGNORECASE)
 _EDGES = re.compile(r"[-_. ]?(edge_?list|edges|links)$", re.IGNORECASE)

@@ -5,8 +5,8 @@ import os
 from netdist._core.text.cells import Splitter
 from netdist.io.errors import blaming
 from netdist.io.sources.files import File, to_utf8
+from netdist.io.tables.delimiters import split_first_rows
 from netdist.io.tables.excel import sheets_as_csv
-from netdist.io.tables.sample import split_first_rows
 from netdist.io.tables.values import COMMA_DECIMAL
 
 Rows = list[list[str]]

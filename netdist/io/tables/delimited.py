@@ -17,13 +17,15 @@ from netdist.io.parsed import Edges, Job, Numbered, Parts
 from netdist.io.tables import conventions, doubts
 from netdist.io.tables.columns import Columns, choose_columns
 from netdist.io.tables.header import check_first_edge, find_header
-from netdist.io.tables.layout import WIDEST_LIST, matrix_layout
+from netdist.io.tables.layout import WIDEST_LIST
 from netdist.io.tables.marks import find_marks
 from netdist.io.tables.matrices import read_matrix
-from netdist.io.tables.sample import Row, Sample, column, take_sample, usual_width
+from netdist.io.tables.matrix_proofs import matrix_layout
+from netdist.io.tables.sample import Row, Sample, column, usual_width
 from netdist.io.tables.shapes import ask_node_table
 from netdist.io.tables.split import to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
+from netdist.io.tables.titles import take_sample
 from netdist.io.tables.values import is_fraction, is_index, is_number, signs_as_weights
 
 _CYTOSCAPE_NAME = re.compile(r"(.+?) \([^()]*\) (.+)")

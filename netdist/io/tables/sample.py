@@ -1,11 +1,11 @@
 """The first rows of a table, and what they show of how it is written."""
 
+import operator
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +14,10 @@ from netdist._core.text.cells import Splitter
 from netdist._utils import parallel
 from netdist._utils.arrays import Floats, Indices
 from netdist.io.names import named_ends
-from netdist.io.parsed import Job, Numbered
-from netdist.io.tables.values import COMMA_DECIMAL, is_index, is_number, is_value, overlap
+from netdist.io.parsed import Numbered
+from netdist.io.tables.values import is_number
 
 SAMPLE_ROWS = 50
-MOST_TITLE_ROWS = 10
-_RULE = re.compile(r"[-:=+]*(---|===)[-:=+]*")
 
 
 class Row(NamedTuple):
@@ -100,7 +98,7 @@ class Sample:
         """What ``Splitter.columns`` gives for the rows from ``top`` on, with one weight or none."""
         span = (0, 0) if weight is None else (weight, weight + 1)
         words, codes, numbers = self.splitter(top).columns(
-            ends, tags, *span, least, most, marks, False, parallel.run
+            ends, tags, *span, least, most, marks, False, parallel.run, call_both=call_both
         )
         return list(map(as_labels, words)), codes, None if weight is None else numbers[:, 0]
 
@@ -114,6 +112,10 @@ class Sample:
         word, edge = re.escape(label.encode()), rb'\s"' + re.escape(self.delimiter.encode())
         whole = re.compile(rb"%s(?<![^%s]%s)(?![^%s])" % (word, edge, word, edge))
         return whole.search(self.data, later[-1].offset if later else row.offset) is not None
+
+
+def call_both(*calls: Callable[[], object]) -> None:
+    parallel.map_items(operator.call, calls, "Reading", len(calls), units=lambda _: 1)
 
 
 def as_labels(words: list[str] | np.ndarray) -> Sequence[str]:
@@ -135,142 +137,9 @@ def usual_width(rows: Iterable[Row]) -> int:
     return Counter([row.width for row in rows]).most_common(1)[0][0]
 
 
-def take_sample(data: bytes, job: Job, delimiter: str | None = None) -> Sample:
-    comments = job.options.comments
-    delimiter, rows = split_first_rows(
-        data, delimiter or job.options.delimiter, comments, job.file.suffix
-    )
-    if not rows:
-        raise ValueError("it has no rows of data")
-    sample = Sample(data, delimiter, comments, rows, len(rows) < SAMPLE_ROWS)
-    if titles := _count_titles(sample):
-        job.note(f"skipped a title above line {rows[titles].line}")
-        del rows[:titles]
-    if len(rows) > 2 and _RULE.fullmatch("".join(rows[1].cells)):  # as under Markdown's header
-        job.options = replace(job.options, header=True)
-        del rows[1]
-    return sample
-
-
-def split_first_rows(
-    data: bytes, delimiter: str | None, comments: str, suffix: str
-) -> tuple[str, list[Row]]:
-    """The delimiter, which is found unless it is given, and the first rows."""
-    if delimiter is None and (declared := re.match(rb'"?sep=([,;|\t])"?\s', data)):  # Excel's
-        delimiter = declared[1].decode()
-    if delimiter is None:
-        return _find_delimiter(data, comments, suffix)
-    return delimiter, _first_rows(data, delimiter, comments)
-
-
-def _first_rows(data: bytes, delimiter: str, comments: str) -> list[Row]:
-    return list(map(Row._make, islice(Splitter(data, delimiter, comments), SAMPLE_ROWS)))
-
-
-def _find_delimiter(data: bytes, comments: str, suffix: str) -> tuple[str, list[Row]]:
-    """The mark that splits most rows into the same number of cells."""
-    splits: dict[str, list[Row]] = {}
-    failures = []
-    present = [mark for mark in "\t;, |" if data.find(mark.encode(), 0, 1 << 16) >= 0]
-    if present == [","] and suffix == ".csv":
-        return ",", _first_rows(data, ",", comments)
-    for mark in "\t;, |":
-        if mark == " " or mark in present:
-            try:
-                splits[mark] = _first_rows(data, mark, comments)
-            except ValueError as error:
-                failures.append(error)
-    if not splits:
-        raise failures[0]
-    if len(splits) == 1 and not failures:
-        return splits.popitem()
-
-    def evenness(mark: str) -> float:
-        widths = Counter(row.width for row in splits.get(mark, []) if row.width > 1)
-        return max(widths.values()) / len(splits[mark]) if widths else 0
-
-    def splits_most(mark: str) -> bool:
-        rows = splits.get(mark, [])
-        return 2 * sum(row.width > 1 for row in rows) + (suffix == ".csv") > max(len(rows), 1)
-
-    blanks = splits.get(" ", [])
-    best = max(filter(splits_most, "\t;,"), key=evenness, default=" ")
-    if best == " " and splits_most("|"):
-        if evenness("|") > evenness(" ") or any("|" in row.cells for row in blanks):
-            best = "|"
-    elif best == "\t":
-        words = [cell for row in blanks[1:] for cell in row.cells]
-        aligned = not any(row.cell(1) for row in splits[best])
-        mixed = any(" " in cell for row in splits[best][1:] for cell in row.cells)
-        uneven = evenness(" ") > evenness(best) and all(row.cell(0) for row in splits[best])
-        is_even = evenness(" ") == 1
-        has_pair = (
-            is_even and blanks[0].width == 3 and overlap(column(blanks, 0), column(blanks, 1))
-        )
-        has_pair = has_pair and all(map(is_number, column(splits[best], 1)))  # "a b<tab>4"
-        if uneven or (aligned and is_even) or (mixed and (has_pair or all(map(is_number, words)))):
-            best = " "
-    elif best == "," and evenness(" ") >= evenness(",") and usual_width(blanks) > 2:
-        with_comma = [cell for row in blanks for cell in row.cells if "," in cell]
-        if all(map(COMMA_DECIMAL.fullmatch, with_comma)):
-            best = " "
-    if best != " " and _names_ends(blanks) and not _names_ends(splits[best]) and evenness(" ") == 1:
-        best = " "
-    if best == " " and failures and (not blanks or evenness(" ") < 1 or suffix == ".csv"):
-        raise failures[0]
-    return best, splits[best]
-
-
-def _names_ends(rows: list[Row]) -> bool:
-    return bool(rows and named_ends(rows[0].cells))
-
-
-def _count_titles(sample: Sample) -> int:
-    """How many leading rows are a title. A row that could be a damaged edge is none."""
-    rows = sample.rows
-    width = usual_width(reversed(rows))
-    for n, row in enumerate(rows[:MOST_TITLE_ROWS]):
-        if n + 1 == len(rows) or not _is_title(sample, row, rows[n + 1 :], width):
-            return n
-    return 0
-
-
-def _is_title(sample: Sample, row: Row, below: list[Row], width: int) -> bool:
-    cells = [cell for cell in row.cells if cell]
-    if is_number(cells[0]) or is_series_header(row.cells, below[0].cells):
-        return False
-    if named_ends(row.cells) and abs(row.width - width) <= 1:
-        return False
-    lacks_only_index = row.width == below[-1].width - 1 and is_index(column(below, 0))  # as R's
-    if len(cells) > 1 and (row.width == width or lacks_only_index):
-        # As wide as the table, it is still a title if it is prose above a header.
-        prose = " " in cells[0] or cells[0].endswith(":") or len(cells) < width
-        is_padded = 2 * len(cells) <= len(below[0].cells) and bool(row.cells[0]) and width > 3
-        if is_padded and not any(map(is_value, below[0].cells[1:])):
-            return True
-        return (prose or sample.delimiter == " ") and _header_follows(sample, below)
-    if _header_follows(sample, below):
-        return True
-    is_prose = len(cells) == 1 or " " in cells[0] or all(map(is_number, below[-1].cells))
-    labels = [cell for cell in cells[:2] if not is_number(cell)]
-    # R writes no cell above the row names of a matrix.
-    is_header = len(cells) == width - 1 > 2 and not is_value(below[0].cells[0])
-    is_header = is_header and all(map(is_value, below[0].cells[1:]))
-    return is_prose and not is_header and not any(sample.occurs_below(x, row) for x in labels)
-
-
 def is_series_header(cells: list[str], next_cells: list[str]) -> bool:
     """pandas leaves the two levels of a stacked matrix without names: ",,0"."""
     return len(cells) == 3 and not any(cells[:2]) and len(next_cells) > 1 and all(next_cells[:2])
-
-
-def _header_follows(sample: Sample, rows: list[Row]) -> bool:
-    for row in rows[: min(MOST_TITLE_ROWS, len(rows) - 1)]:
-        if is_number(row.cells[-1]) and row.width == rows[-1].width and row.cells[0]:
-            return False
-        if (ends := named_ends(row.cells)) and row.width >= rows[-1].width - 1:
-            return are_names(sample, row, ends.columns)
-    return False
 
 
 def are_names(sample: Sample, row: Row, ends: tuple[int, int]) -> bool:
