@@ -1,7 +1,8 @@
-"""The text of the parameters that many public functions have in common."""
+"""Text that several docstrings share, such as the parameters of many public functions."""
 
 import re
 import textwrap
+from collections.abc import Callable
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -43,13 +44,21 @@ y : object, optional
 }
 
 
+def shared_text(**entries: str) -> Callable[[T], T]:
+    """A decorator that replaces each line of a docstring that reads ``%(name)s`` by that entry."""
+
+    def fill(documented: T) -> T:
+        if documented.__doc__:  # python -OO drops docstrings
+            documented.__doc__ = re.sub(
+                r"^( *)%\((\w+)\)s$",
+                lambda line: textwrap.indent(entries[line[2]], line[1]),
+                documented.__doc__,
+                flags=re.MULTILINE,
+            )
+        return documented
+
+    return fill
+
+
 def common_parameters(documented: T) -> T:
-    """Replace each line of a docstring that reads ``%(name)s`` by that entry of ``COMMON``."""
-    if documented.__doc__:  # python -OO drops docstrings
-        documented.__doc__ = re.sub(
-            r"^( *)%\((\w+)\)s$",
-            lambda line: textwrap.indent(COMMON[line[2]], line[1]),
-            documented.__doc__,
-            flags=re.MULTILINE,
-        )
-    return documented
+    return shared_text(**COMMON)(documented)

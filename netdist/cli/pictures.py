@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import io
-import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -51,17 +50,27 @@ def render(draw: Callable[[], Figure], file_format: str, dpi: float = PRINT_DPI)
         figure = draw()
         dpi = min(dpi, MAX_PIXELS / figure.get_size_inches().max())
         figure.savefig(picture, format=file_format, dpi=dpi, metadata=_UNDATED.get(file_format))
+        lacks_letters = _lacks_letters(figure)
         pyplot.close(figure)
     del figure
     gc.collect()  # a figure refers to itself, and its pixels would outlive the next one
-    _pass_on([str(warning.message) for warning in caught], file_format)
+    _pass_on(caught, lacks_letters, file_format)
     return picture.getvalue()
 
 
-def _pass_on(messages: list[str], file_format: str) -> None:
-    """matplotlib warns once for each letter that its font lacks. A browser has fonts of its own."""
-    others = [text for text in messages if not re.match(r"Glyph \d+ .*missing", text)]
-    if len(others) < len(messages) and file_format != "svg":
+def _lacks_letters(figure: Figure) -> bool:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+    from matplotlib.text import Text
+
+    font = get_font(findfont(FontProperties()))
+    letters = set("".join(text.get_text() for text in figure.findobj(Text))) - {"\n"}
+    return not all(font.get_char_index(ord(letter)) for letter in letters)
+
+
+def _pass_on(caught: list[warnings.WarningMessage], lacks_letters: bool, file_format: str) -> None:
+    """matplotlib gives a plain UserWarning for each missing letter. A browser has its own fonts."""
+    others = [str(w.message) for w in caught if not (lacks_letters and w.category is UserWarning)]
+    if len(others) < len(caught) and file_format != "svg":
         others.append("the font lacks some letters of the names; an .svg picture keeps them")
     for text in dict.fromkeys(others):
         warnings.warn(text, stacklevel=1)

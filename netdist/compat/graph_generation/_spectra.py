@@ -8,6 +8,7 @@ import numpy as np
 from netdist._linalg.spectra import spectra
 from netdist._utils.arrays import Floats, as_array, pad_rows
 from netdist.compat.graph_generation._kernels import choose, is_kernel, score
+from netdist.compat.graph_generation._text import described
 from netdist.graph import Graph
 from netdist.inference.sets.estimates import Sample, squared_mmd
 from netdist.inference.sets.graph_set import as_set
@@ -17,6 +18,7 @@ from netdist.methods.descriptors.method import Descriptors
 from netdist.methods.descriptors.wavelets import eigenpairs, wavelet_counts
 
 
+@described
 def spectral_stats(
     graph_ref_list: Any,
     graph_pred_list: Any,
@@ -30,21 +32,14 @@ def spectral_stats(
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
-    is_parallel : bool or kernel
-        Ignored, unless it is a kernel, as in GDSS's order of arguments.
+    %(graphs)s
+    %(is_parallel_or_kernel)s
     n_eigvals : int
         If positive, only so many eigenvalues count, from the second smallest on.
-    compute_emd : bool
-        Whether to use GraphRNN's kernel instead of GRAN's.
-    KERNEL : kernel, optional
-        GDSS's ``gaussian``, ``gaussian_emd`` or ``gaussian_tv``, or the stand-in of that name.
+    %(compute_emd)s
+    %(kernel)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------
@@ -61,6 +56,7 @@ def spectral_stats(
     return _score_tables(kernel, *map(eigenvalue_counts, lowest))
 
 
+@described
 def eigval_stats(
     eig_ref_list: Sequence[Any],
     eig_pred_list: Sequence[Any],
@@ -76,15 +72,11 @@ def eigval_stats(
         The eigenvalues of each reference graph and of each generated one.
     max_eig : float
         Where the histograms end. Larger eigenvalues count in the last bin.
-    is_parallel : bool
-        Ignored.
+    %(is_parallel)s
     compute_emd : bool
         Must be False. The original then takes a distance for a kernel, which gives no MMD.
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------
@@ -97,6 +89,7 @@ def eigval_stats(
     return _score_tables(choose("spectral", None, False), *tables)
 
 
+@described
 def compute_list_eigh(
     graph_list: Any, is_parallel: bool = False
 ) -> tuple[list[Floats], list[Floats]]:
@@ -106,8 +99,7 @@ def compute_list_eigh(
     ----------
     graph_list : list of graph-like
         The graphs. Those without nodes are left out.
-    is_parallel : bool
-        Ignored.
+    %(is_parallel)s
 
     Returns
     -------
@@ -125,6 +117,7 @@ def compute_list_eigh(
     return [values for values, _ in pairs], [vectors for _, vectors in pairs]
 
 
+@described
 def spectral_filter_stats(
     eigvec_ref_list: Sequence[Any],
     eigval_ref_list: Sequence[Any],
@@ -139,15 +132,10 @@ def spectral_filter_stats(
     ----------
     eigvec_ref_list, eigval_ref_list, eigvec_pred_list, eigval_pred_list : list of array
         What :func:`compute_list_eigh` gives for each set, but with the vectors first.
-    is_parallel : bool
-        Ignored.
-    compute_emd : bool
-        Whether to use GraphRNN's kernel instead of GRAN's.
+    %(is_parallel)s
+    %(compute_emd)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------

@@ -3,11 +3,13 @@
 from typing import Any
 
 from netdist.compat.graph_generation._kernels import choose, is_kernel, score
+from netdist.compat.graph_generation._text import described
 from netdist.inference.sets.presets import Gaussian
 
 MOTIF_ORBITS = {"3path": (1, 2), "4cycle": (8,)}
 
 
+@described
 def degree_stats(
     graph_ref_list: Any,
     graph_pred_list: Any,
@@ -20,19 +22,12 @@ def degree_stats(
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
-    is_parallel : bool or kernel
-        Ignored, unless it is a kernel, as in GDSS's order of arguments.
-    compute_emd : bool
-        Whether to use GraphRNN's kernel instead of GRAN's.
-    KERNEL : kernel, optional
-        GDSS's ``gaussian``, ``gaussian_emd`` or ``gaussian_tv``, or the stand-in of that name.
+    %(graphs)s
+    %(is_parallel_or_kernel)s
+    %(compute_emd)s
+    %(kernel)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------
@@ -45,6 +40,7 @@ def degree_stats(
     return score(graph_ref_list, graph_pred_list, choose("degree", kernel, compute_emd))
 
 
+@described
 def clustering_stats(
     graph_ref_list: Any,
     graph_pred_list: Any,
@@ -58,23 +54,16 @@ def clustering_stats(
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
+    %(graphs)s
     *arguments
         ``bins``, ``is_parallel`` and ``compute_emd`` by position. GDSS's kernel may come first.
     bins : int
         The bins of the histograms.
-    is_parallel : bool
-        Ignored.
-    compute_emd : bool
-        Whether to use GraphRNN's kernel instead of GRAN's.
-    KERNEL : kernel, optional
-        GDSS's ``gaussian``, ``gaussian_emd`` or ``gaussian_tv``, or the stand-in of that name.
+    %(is_parallel)s
+    %(compute_emd)s
+    %(kernel)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------
@@ -92,6 +81,7 @@ def clustering_stats(
     return score(graph_ref_list, graph_pred_list, kernel)
 
 
+@described
 def orbit_stats_all(
     graph_ref_list: Any, graph_pred_list: Any, compute_emd: Any = False, *, KERNEL: Any = None
 ) -> float:
@@ -99,17 +89,12 @@ def orbit_stats_all(
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
+    %(graphs)s
     compute_emd : bool or kernel
         Whether to use GraphRNN's kernel instead of GRAN's; or a kernel, as in GDSS.
-    KERNEL : kernel, optional
-        GDSS's ``gaussian``, ``gaussian_emd`` or ``gaussian_tv``, or the stand-in of that name.
+    %(kernel)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------
@@ -122,6 +107,7 @@ def orbit_stats_all(
     return score(graph_ref_list, graph_pred_list, choose("orbit", kernel, compute_emd))
 
 
+@described
 def motif_stats(
     graph_ref_list: Any,
     graph_pred_list: Any,
@@ -134,17 +120,13 @@ def motif_stats(
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
+    %(graphs)s
     motif_type : {"4cycle", "3path"}
         The motif.
     ground_truth_match, bins, compute_emd : object
         Ignored, as they do not change the original's result.
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------

@@ -3,25 +3,22 @@
 from typing import Any
 
 from netdist.compat.graph_generation._kernels import score
+from netdist.compat.graph_generation._text import described
 from netdist.inference.sets.presets import earth_movers
 
 __all__ = ["clustering_stats", "degree_stats", "orbit_stats_all"]
 
 
+@described
 def degree_stats(graph_ref_list: Any, graph_pred_list: Any, is_parallel: bool = False) -> float:
     """Compare the histograms of degrees.
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
-    is_parallel : bool
-        Ignored.
+    %(graphs)s
+    %(is_parallel)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------
@@ -33,6 +30,7 @@ def degree_stats(graph_ref_list: Any, graph_pred_list: Any, is_parallel: bool = 
     return score(graph_ref_list, graph_pred_list, earth_movers("degree"))
 
 
+@described
 def clustering_stats(
     graph_ref_list: Any, graph_pred_list: Any, bins: int = 100, is_parallel: bool = True
 ) -> float:
@@ -40,17 +38,12 @@ def clustering_stats(
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
+    %(graphs)s
     bins : int
         The bins of the histograms.
-    is_parallel : bool
-        Ignored.
+    %(is_parallel)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------
@@ -62,18 +55,15 @@ def clustering_stats(
     return score(graph_ref_list, graph_pred_list, earth_movers("clustering", bins))
 
 
+@described
 def orbit_stats_all(graph_ref_list: Any, graph_pred_list: Any) -> float:
     """Compare the mean counts of the 15 orbits of up to 4 nodes.
 
     Parameters
     ----------
-    graph_ref_list, graph_pred_list : list of graph-like
-        The reference graphs and the generated ones.
+    %(graphs)s
 
-    Returns
-    -------
-    float
-        The squared MMD.
+    %(returns)s
 
     Examples
     --------

@@ -10,6 +10,7 @@ import numpy as np
 
 from netdist._core.pairwise.norms import Norm
 from netdist._utils.arrays import Floats
+from netdist._utils.docstrings import shared_text
 from netdist.graph import Graph
 from netdist.graph.label_order import in_label_order
 from netdist.methods.aligned.entries import BLOCK_SIZE, Matrices, norms_of_differences
@@ -18,6 +19,13 @@ from netdist.methods.base import BlockMethod, Weights
 
 if TYPE_CHECKING:
     import pandas
+
+_described = shared_text(
+    source="""References
+----------
+M. Tantardini, F. Ieva, L. Tajoli and C. Piccardi, "Comparing methods for comparing networks",
+Sci. Rep. 9, 17557 (2019).""",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,16 +110,14 @@ def _local_jaccard(g: Graph, h: Graph) -> tuple[Floats, Floats]:
     return excess, np.divide(changed, whole, out=np.zeros(g.n_nodes), where=whole > 0)
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Euclidean(AdjacencyNorm):
     """The root of the summed squared differences of the adjacency matrices.
 
     The value is ``sqrt(sum((a - b)**2))`` over all entries, so an undirected edge counts twice.
 
-    References
-    ----------
-    M. Tantardini, F. Ieva, L. Tajoli and C. Piccardi, "Comparing methods for comparing networks",
-    Sci. Rep. 9, 17557 (2019).
+    %(source)s
 
     Examples
     --------
@@ -125,16 +131,14 @@ class Euclidean(AdjacencyNorm):
     uses_blas = True
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Manhattan(AdjacencyNorm):
     """The summed absolute differences of the adjacency matrices.
 
     The value is ``sum(abs(a - b))`` over all entries, so an undirected edge counts twice.
 
-    References
-    ----------
-    M. Tantardini, F. Ieva, L. Tajoli and C. Piccardi, "Comparing methods for comparing networks",
-    Sci. Rep. 9, 17557 (2019).
+    %(source)s
 
     Examples
     --------
@@ -147,16 +151,14 @@ class Manhattan(AdjacencyNorm):
     norm = Norm.MANHATTAN
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Canberra(AdjacencyNorm):
     """The summed differences of the adjacency matrices, each relative to its two weights.
 
     The value is ``sum(abs(a - b) / (abs(a) + abs(b)))`` over all entries, with 0 / 0 = 0.
 
-    References
-    ----------
-    M. Tantardini, F. Ieva, L. Tajoli and C. Piccardi, "Comparing methods for comparing networks",
-    Sci. Rep. 9, 17557 (2019).
+    %(source)s
 
     Examples
     --------
@@ -170,16 +172,14 @@ class Canberra(AdjacencyNorm):
     norm = Norm.CANBERRA
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class WeightedJaccard(AdjacencyNorm):
     """One minus the sum of each edge's smaller weight over the sum of its larger weight.
 
     The value is ``1 - sum(minimum(a, b)) / sum(maximum(a, b))`` over all entries.
 
-    References
-    ----------
-    M. Tantardini, F. Ieva, L. Tajoli and C. Piccardi, "Comparing methods for comparing networks",
-    Sci. Rep. 9, 17557 (2019).
+    %(source)s
 
     Examples
     --------
@@ -194,6 +194,7 @@ class WeightedJaccard(AdjacencyNorm):
     norm = Norm.JACCARD
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Jaccard(AdjacencyNorm):
     """The share of all edges that only one of the two graphs has.
@@ -206,10 +207,7 @@ class Jaccard(AdjacencyNorm):
     whole_loops : bool, default False
         Whether a self-loop counts as a whole undirected edge, as in netrd.
 
-    References
-    ----------
-    M. Tantardini, F. Ieva, L. Tajoli and C. Piccardi, "Comparing methods for comparing networks",
-    Sci. Rep. 9, 17557 (2019).
+    %(source)s
 
     Examples
     --------

@@ -14,6 +14,7 @@ from netdist._core.pairwise.ranks import Correlator, Ranker
 from netdist._core.pairwise.small_ranks import MAX_ROWS, SmallCorrelator
 from netdist._utils import parallel
 from netdist._utils.arrays import Floats, Indices
+from netdist._utils.docstrings import shared_text
 from netdist.graph import Graph
 from netdist.graphlets.counting import Stacked, stacked_orbits
 from netdist.methods.base import VectorMethod
@@ -34,6 +35,12 @@ DIRECTED_CITATION = (
     "Sarajlic, Malod-Dognin, Yaveroglu and Przulj, Scientific Reports 6, 35098 (2016)"
 )
 
+_described = shared_text(
+    definition="It is the Euclidean distance between the upper triangles of two matrices, which\n"
+    "hold Spearman's correlation over the nodes for each pair of orbits.",
+    source=f"References\n----------\n{CITATION}.",
+    directed_source=f"References\n----------\n{DIRECTED_CITATION}.",
+)
 _BITS_OF_ONE = int(np.float64(1).view(np.uint64))
 
 
@@ -101,16 +108,14 @@ class GraphletCorrelation(VectorMethod):
         }
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Gcd11(GraphletCorrelation):
     """Graphlet correlation distance on the 11 non-redundant orbits of up to 4 nodes.
 
-    It is the Euclidean distance between the upper triangles of two matrices, which hold Spearman's
-    correlation over the nodes for each pair of orbits.
+    %(definition)s
 
-    References
-    ----------
-    Yaveroglu et al., Scientific Reports 4, 4547 (2014).
+    %(source)s
 
     Examples
     --------
@@ -123,16 +128,14 @@ class Gcd11(GraphletCorrelation):
     name, size, orbits = "gcd11", 4, _all_but(15, REDUNDANT_OF_15)
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Gcd15(GraphletCorrelation):
     """Graphlet correlation distance on all 15 orbits of up to 4 nodes.
 
-    It is the Euclidean distance between the upper triangles of two matrices, which hold Spearman's
-    correlation over the nodes for each pair of orbits.
+    %(definition)s
 
-    References
-    ----------
-    Yaveroglu et al., Scientific Reports 4, 4547 (2014).
+    %(source)s
 
     Examples
     --------
@@ -145,16 +148,14 @@ class Gcd15(GraphletCorrelation):
     name, size, orbits = "gcd15", 4, _all_but(15)
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Gcd56(GraphletCorrelation):
     """Graphlet correlation distance on the 56 non-redundant orbits of up to 5 nodes.
 
-    It is the Euclidean distance between the upper triangles of two matrices, which hold Spearman's
-    correlation over the nodes for each pair of orbits.
+    %(definition)s
 
-    References
-    ----------
-    Yaveroglu et al., Scientific Reports 4, 4547 (2014).
+    %(source)s
 
     Examples
     --------
@@ -167,16 +168,14 @@ class Gcd56(GraphletCorrelation):
     name, size, orbits = "gcd56", 5, _all_but(73, REDUNDANT_OF_73)
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Gcd73(GraphletCorrelation):
     """Graphlet correlation distance on all 73 orbits of up to 5 nodes.
 
-    It is the Euclidean distance between the upper triangles of two matrices, which hold Spearman's
-    correlation over the nodes for each pair of orbits.
+    %(definition)s
 
-    References
-    ----------
-    Yaveroglu et al., Scientific Reports 4, 4547 (2014).
+    %(source)s
 
     Examples
     --------
@@ -189,16 +188,14 @@ class Gcd73(GraphletCorrelation):
     name, size, orbits = "gcd73", 5, _all_but(73)
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Dgcd13(GraphletCorrelation):
     """Directed graphlet correlation distance on the 13 orbits of up to 3 nodes.
 
-    It is the Euclidean distance between the upper triangles of two matrices, which hold Spearman's
-    correlation over the nodes for each pair of orbits.
+    %(definition)s
 
-    References
-    ----------
-    Sarajlic, Malod-Dognin, Yaveroglu and Przulj, Scientific Reports 6, 35098 (2016).
+    %(directed_source)s
 
     Examples
     --------
@@ -212,16 +209,14 @@ class Dgcd13(GraphletCorrelation):
     takes, counterpart, cost, citation = "directed", "gcd11", DIRECTED_COST, DIRECTED_CITATION
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class Dgcd129(GraphletCorrelation):
     """Directed graphlet correlation distance on the 129 orbits of up to 4 nodes.
 
-    It is the Euclidean distance between the upper triangles of two matrices, which hold Spearman's
-    correlation over the nodes for each pair of orbits.
+    %(definition)s
 
-    References
-    ----------
-    Sarajlic, Malod-Dognin, Yaveroglu and Przulj, Scientific Reports 6, 35098 (2016).
+    %(directed_source)s
 
     Examples
     --------

@@ -10,6 +10,7 @@ from netdist._linalg.distances import row_distances
 from netdist._linalg.matrices import Kind
 from netdist._linalg.spectra import leading_from, leading_spectrum, spectra
 from netdist._utils.arrays import FLOAT_BYTES, Counts, Floats, pad_rows
+from netdist._utils.docstrings import shared_text
 from netdist._utils.errors import Option
 from netdist._utils.resources import require_memory
 from netdist.graph import Graph
@@ -17,6 +18,18 @@ from netdist.methods.base import BlockMethod, VectorMethod
 
 COST = "cubic in the nodes of the largest component"
 CITATION = "Wilson and Zhu, Pattern Recognit. 41, 2833 (2008)"
+
+_described = shared_text(
+    parameters_and_source="""Parameters
+----------
+k : int, optional
+    Keep only this many of the largest eigenvalues.
+
+References
+----------
+R. C. Wilson and P. Zhu, "A study of graph spectra for comparing graphs and trees", Pattern
+Recognit. 41, 2833 (2008).""",
+)
 
 
 class CutSpectrum(np.ndarray):
@@ -55,6 +68,7 @@ def padded(rows: Sequence[Floats], length: int | None = None) -> Floats:
     return pad_rows(rows, length)
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class SpectralAdjacency(BlockMethod[Floats]):
     """The Euclidean distance between the spectra of the adjacency matrices.
@@ -62,15 +76,7 @@ class SpectralAdjacency(BlockMethod[Floats]):
     The value is ``norm(x - y)`` for the eigenvalues x and y of A, in descending
     order. The smaller graph is first given isolated nodes, each with the eigenvalue 0.
 
-    Parameters
-    ----------
-    k : int, optional
-        Keep only this many of the largest eigenvalues.
-
-    References
-    ----------
-    R. C. Wilson and P. Zhu, "A study of graph spectra for comparing graphs and trees", Pattern
-    Recognit. 41, 2833 (2008).
+    %(parameters_and_source)s
 
     Examples
     --------
@@ -141,6 +147,7 @@ def _with_isolated(table: Floats, added: Counts, width: int) -> Floats:
     return result
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class SpectralLaplacian(VectorMethod):
     """The Euclidean distance between the spectra of the Laplacians.
@@ -148,15 +155,7 @@ class SpectralLaplacian(VectorMethod):
     The value is ``norm(x - y)`` for the eigenvalues x and y of D - A, in descending
     order. The smaller graph is first given isolated nodes, each with the eigenvalue 0.
 
-    Parameters
-    ----------
-    k : int, optional
-        Keep only this many of the largest eigenvalues.
-
-    References
-    ----------
-    R. C. Wilson and P. Zhu, "A study of graph spectra for comparing graphs and trees", Pattern
-    Recognit. 41, 2833 (2008).
+    %(parameters_and_source)s
 
     Examples
     --------
@@ -187,6 +186,7 @@ class SpectralLaplacian(VectorMethod):
         return padded(signatures, self.k)
 
 
+@_described
 @dataclass(frozen=True, kw_only=True)
 class SpectralNormalized(VectorMethod):
     """The Euclidean distance between the spectra of the normalised Laplacians.
@@ -194,15 +194,7 @@ class SpectralNormalized(VectorMethod):
     The value is ``norm(x - y)`` for the eigenvalues x and y of I - D^-1/2 A D^-1/2, in descending
     order. The smaller graph is first given isolated nodes, each with the eigenvalue 0.
 
-    Parameters
-    ----------
-    k : int, optional
-        Keep only this many of the largest eigenvalues.
-
-    References
-    ----------
-    R. C. Wilson and P. Zhu, "A study of graph spectra for comparing graphs and trees", Pattern
-    Recognit. 41, 2833 (2008).
+    %(parameters_and_source)s
 
     Examples
     --------
