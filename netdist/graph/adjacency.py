@@ -20,6 +20,7 @@ from netdist._utils.errors import InputError, Option
 from netdist.graph import ROUNDING, Graph, check_size
 from netdist.graph.diagonal import diagonal_in_use, is_self_similarity, settle_diagonal
 from netdist.graph.labels import distinct_labels
+from netdist.graph.margins import without_margins
 
 Labels = Sequence[Hashable]
 
@@ -105,6 +106,7 @@ def from_dense(
 
 def from_frame(frame: Any, directed: bool | None, **options: Any) -> Graph:
     """A DataFrame that is a matrix. The options are those of :func:`from_dense`."""
+    frame = without_margins(frame)
     values = frame.to_numpy()
     if values.dtype == object:  # as nullable columns give, whose NA is no float
         values = np.where(frame.isna(), np.nan, values)

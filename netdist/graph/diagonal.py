@@ -32,9 +32,10 @@ def is_self_similarity(diagonal: NDArray[Any], matrix: Any) -> bool:
     low, high = float(values.min()), float(values.max())
     if -_ROUNDING <= low <= high <= _ROUNDING:
         return bool(finite.all() and max(high, -low) < 1e-7 * abs(matrix).max())
-    if 2.6 < low == high < 16 and low % 1:  # Fisher's z of 0.99, 0.999, ..., to which r was clipped
+    # Fisher's z of 0.99, 0.999, ..., to which r was clipped, perhaps saved with two decimals.
+    if 2.6 < low < 16 and high - low < 1e-3 and low % 1:
         nines = -np.log10(1 - np.tanh(low))
-        if abs(nines - round(nines)) < 1e-3:
+        if abs(nines - round(nines)) < 5e-3:
             return True
     # Fisher's z of 1 less k rounding errors is 18.7 - log(k) / 2, or 8.7 less that in float32.
     if not 7.5 < low <= high < 19.1:

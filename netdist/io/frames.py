@@ -1,5 +1,6 @@
 """A DataFrame with a row for each edge. Its columns get their roles as those of a file do."""
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -11,7 +12,7 @@ from netdist.io import names
 from netdist.io.parsed import Job, Parts
 from netdist.io.tables.columns import choose_columns
 from netdist.io.tables.doubts import check_lookalikes
-from netdist.io.tables.layout import WIDEST_LONG_LIST
+from netdist.io.tables.layout import WIDEST_LIST, WIDEST_LONG_LIST
 from netdist.io.tables.sample import SAMPLE_ROWS
 from netdist.io.tables.split import Tag, to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
@@ -21,8 +22,10 @@ from netdist.io.tables.values import signs_as_weights
 def lists_edges(frame: Any) -> bool:
     """Whether this is a list of edges, and no matrix."""
     n_rows, n_columns = frame.shape
-    if n_columns < 2 or frame.columns.name is not None or frame.index.equals(frame.columns):
+    if n_columns < 2 or frame.columns.name is not None:
         return False
+    if frame.index.equals(frame.columns):
+        return n_columns <= WIDEST_LIST and frame.index.dtype.kind in "iu" and _is_short_list(frame)
     header = list(map(str, frame.columns))
     if set(header) == set(map(str, frame.index)):
         return False
@@ -40,7 +43,23 @@ def lists_edges(frame: Any) -> bool:
         return not (n_rows == n_columns > 2 and may_be_nodes and not any(is_text))
     if names.matching(names.WEIGHT, header[2:3]) and n_columns == 3:
         return True
-    return n_columns <= 4 and n_rows > n_columns
+    return n_columns <= WIDEST_LIST and (n_rows > n_columns or _is_short_list(frame))
+
+
+def _is_short_list(frame: Any) -> bool:
+    """Whether so few rows chain whole numbers together, as the rows of a matrix hardly do."""
+    kinds = "".join(kind.kind for kind in frame.dtypes)
+    is_bare = frame.columns.dtype.kind in "iu"
+    if not re.fullmatch("[iu]{2}f+" if is_bare else "[iu]{2}[iuf]*", kinds):
+        return False
+    values = frame.to_numpy(float, na_value=np.nan)
+    first, second = values[:, 0], values[:, 1]
+    is_square = len(values) == len(kinds)
+    if is_square and len(kinds) > 2 and (values == values.T).all():
+        return False
+    is_chain = np.isin(first, second).any() and not (first == second).any()
+    has_mirror = np.array_equal(first, second[::-1])
+    return bool(is_chain and not has_mirror and values[:, 2:].all() and values.diagonal().any())
 
 
 def _holds_words(column: Any) -> bool:
@@ -76,6 +95,9 @@ def parse_frame(frame: Any, job: Job) -> Parts:
                 f"column {table.address(i)!r} has no value in row {missing.idxmax()!r}"
             )
     ends = frame.iloc[:, list(chosen.ends)]
+    is_whole = [kind.kind in "iu" for kind in ends.dtypes]
+    if sum(is_whole) == 1 and _shares_numerals(*(ends.iloc[:, i] for i in np.argsort(is_whole))):
+        ends = ends.astype(str)
     codes, found = pandas.factorize(
         ends.to_numpy(None if len(set(ends.dtypes)) == 1 else object).ravel()
     )
@@ -86,6 +108,11 @@ def parse_frame(frame: Any, job: Job) -> Parts:
     weights = None if chosen.weight is None else _weights(frame.iloc[:, chosen.weight], job)
     tags = {i: _tag(frame.iloc[:, i]) for i in (chosen.by, chosen.direction) if i is not None}
     return to_parts(labels, positions, weights, tags, chosen, job)
+
+
+def _shares_numerals(text: Any, numbers: Any) -> bool:
+    """One word in a file's column makes ``read_csv`` leave all of its numbers as text."""
+    return text.dtype.kind == "O" and bool(text.isin(numbers.unique().astype(str)).any())
 
 
 def _as_text(frame: Any) -> list[list[str]]:

@@ -58,10 +58,6 @@ REGULATION = re.compile(r"(activat|repress|inhibit|stimulat)(ion|or|es|s)|(up|do
 """What one gene does to another, in a column beside them."""
 ITEM = re.compile(r"(item|movie|film|product|book|song|artist|event|disease)(id)?")
 """The second kind of node in a list of two kinds."""
-MARGIN = re.compile(
-    r"(grand|row|col|column)?(totals?|sums?)|all|summe|gesamt|(in|out)?(degree|strength)"
-)
-"""A matrix's row or column of sums."""
 ANNOTATION = re.compile(r"abundance|num(bers?)?of\w+|indiv|frequencyofoccurr?ences?")
 """What the Web of Life adds to a table about the species of the other side."""
 MULTIPLEX_NAME = re.compile(r"multi[-_]?(plex|layer)", re.IGNORECASE)

@@ -264,8 +264,9 @@ def test_a_folder_with_one_habit_warns_a_few_times(tmp_path):
 
 
 @pytest.mark.parametrize("r", [0.99, 0.999, 0.99999, 1 - 1e-7])
-def test_fishers_z_of_a_clipped_correlation_is_no_loop(read, r):
-    z = f"{math.atanh(r):.4f}"
+@pytest.mark.parametrize("digits", [2, 4])
+def test_fishers_z_of_a_clipped_correlation_is_no_loop(read, r, digits):
+    z = f"{math.atanh(r):.{digits}f}"
     assert read(f"{z} 0.5 0\n0.5 {z} 0.2\n0 0.2 {z}\n") == "0-1:0.5 1-2:0.2"
     assert read("3.5 0.5\n0.5 3.5\n") == "0-0:3.5 0-1:0.5 1-1:3.5"
 
@@ -436,3 +437,28 @@ def test_a_folder_reads_quietly_beside_its_table_of_nodes(tmp_path, recwarn):
 
 def test_no_comment_marks_may_be_none(read):
     assert read("#a b\nb c\n", comments=None) == "#a-b b-c"
+
+
+@pytest.mark.parametrize(
+    ("frame", "n_edges"),
+    [
+        (pd.DataFrame({"user": [1, 2, 3], "friend": [2, 3, 4], "calls": [5, 2, 1]}), 3),
+        (pd.DataFrame([(1, 2, 0.5), (2, 3, 0.1), (3, 4, 0.2)]), 3),
+        (pd.DataFrame({"x": [1, 2], "y": [2, 3]}), 2),
+        (pd.DataFrame([[1, 2, 3], [2, 3, 4], [3, 4, 1]]), 6),
+        (pd.DataFrame([[1, 2, 3], [4, 5, 6], [7, 8, 9]], columns=list("abc")), 9),
+        (pd.DataFrame([[0, 2], [2, 0]], columns=list("ab")), 1),
+    ],
+)
+def test_a_square_frame_of_edges_is_no_matrix(frame, n_edges):
+    assert nd.as_graph(frame).n_edges == n_edges
+
+
+def test_a_frame_has_the_nodes_of_its_file(read):
+    text = "source,target\n1,2\n2,hub\n"
+    assert describe(nd.as_graph(pd.read_csv(io.StringIO(text)))) == read(text) == "1-2 2-hub"
+
+
+def test_the_margins_of_a_crosstab_are_no_nodes():
+    table = pd.crosstab(pd.Series(list("aabc")), pd.Series(list("xyyz")), margins=True)
+    assert describe(nd.as_graph(table)) == "a>x a>y b>y c>z"

@@ -241,7 +241,7 @@ cdef class Splitter(Arena):
             while self.kind[<unsigned char>at[0]] <= inside:
                 at += 1
             last = at
-            while last > text and self.kind[<unsigned char>last[-1]] == PADDING:
+            while last > text and self.kind[<unsigned char>(last - 1)[0]] == PADDING:
                 last -= 1
         cell[0] = _cell(text, last, digits_end, value)
         return at

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise, product
 import numpy as np
 
 from netdist._utils.arrays import Floats
+from netdist.graph.margins import MARGIN
 from netdist.io import names
 from netdist.io.parsed import Job
 from netdist.io.tables.sample import Row, Sample, column
@@ -162,7 +163,7 @@ def _labels_match(layout: MatrixLayout) -> bool:
     labels = list(filter(None, labels))  # the reader will name such a row
     if not (labels and _are_distinct(labels)):
         return False
-    labels = [label for label in labels if not names.MARGIN.fullmatch(names.plain(label))] or labels
+    labels = [label for label in labels if not MARGIN.fullmatch(names.plain(label))] or labels
     is_among = set(map(names.loose, labels)) <= set(map(names.loose, columns))
     is_cut = len(labels) > 2 and (labels[1:] == columns[:-1] or labels[:-1] == columns[1:])
     is_respelled = names.as_in_r(labels) == columns[: len(labels)]

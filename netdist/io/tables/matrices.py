@@ -9,6 +9,7 @@ from netdist._utils import parallel
 from netdist._utils.arrays import Floats
 from netdist._utils.resources import require_memory
 from netdist.graph import Graph
+from netdist.graph.margins import MARGIN, holds_sums
 from netdist.io import names
 from netdist.io.errors import ask
 from netdist.io.matrix import AS_TWO_SIDES, matrix_graph
@@ -159,26 +160,13 @@ def _without_margin(values: Floats, labels: list[str], job: Job) -> tuple[Floats
     """Without a row of totals, or of what the Web of Life says about its species."""
     for i in {0, len(labels) - 1} if len(labels) > 2 else ():
         word, rest = names.plain(labels[i]), values[1:] if i == 0 else values[:-1]
-        is_named = bool(names.MARGIN.fullmatch(word))
-        if names.ANNOTATION.fullmatch(word) or _holds_sums(values[i], rest, is_named):
+        is_named = bool(MARGIN.fullmatch(word))
+        if names.ANNOTATION.fullmatch(word) or holds_sums(values[i], rest, is_named):
             job.note(f"left out {labels[i]!r}, which is no node")
             return _without_margin(rest, labels[:i] + labels[i + 1 :], job)
         if is_named:
             job.doubt(f"{labels[i]!r} does not hold the sums of the others, and is read as a node")
     return values, labels
-
-
-def _holds_sums(row: Floats, rest: Floats, is_named: bool) -> bool:
-    """The corner of the totals may be blank, and each sum may have been rounded.
-
-    Under any other name, they must be exact and have too many terms to be so by chance.
-    """
-    if is_named:
-        return bool((~np.isclose(row, np.nansum(rest, axis=0), 0.01, 0.01)).sum() < 2)
-    if not np.allclose(row[:2], rest[:, :2].sum(axis=0)):
-        return False
-    n_terms = np.count_nonzero(rest > 0) - np.count_nonzero(row > 0)
-    return bool(n_terms > 2 and np.allclose(row[:-1], rest[:, :-1].sum(axis=0)))
 
 
 def _pair_labels(rows: list[str], columns: list[str], job: Job) -> tuple[Labels, Labels]:
