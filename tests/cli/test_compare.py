@@ -210,3 +210,12 @@ def test_portrait_compares_the_airlines(cli):
     layers = nd.read_collection(path)
     expected = nd.distance(layers["1"], layers["2"], "portrait")
     assert pandas.read_csv("d.csv", index_col=0).loc[1, "2"] == pytest.approx(expected)
+
+
+@pytest.mark.filterwarnings("default")
+def test_letters_that_the_font_lacks_give_one_warning(cli, graphs, tmp_path):
+    assert "font" not in cli.ok("compare nets --plot plain.png").stderr
+    (tmp_path / "nets" / "网络.edges").write_text("0 1\n1 2\n")
+    messages = cli.ok("compare nets --plot names.png").stderr
+    assert (messages.count("font"), "font lacks some letters" in messages) == (1, True)
+    assert "font" not in cli.ok("compare nets --plot names.svg").stderr
