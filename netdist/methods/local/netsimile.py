@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from netdist._core.features.moments import row_moments
 from netdist._utils.arrays import Counts, Floats
 from netdist.graph import Graph
 from netdist.graph.derived import degrees, has_loop
@@ -106,19 +107,10 @@ class NetSimile(BlockMethod[Floats]):
 
 
 def _moments(values: Floats) -> Floats:
-    """MOMENTS in place of the last axis."""
-    values = np.sort(values)
-    n, mean = values.shape[-1], values.mean(axis=-1)
-    median = (values[..., (n - 1) // 2] + values[..., n // 2]) / 2
-    values -= mean[..., None]
-    squares = values * values
-    variance = squares.mean(axis=-1)
-    varies = variance > (NOISE * mean) ** 2
-    unit = np.where(varies, variance, 1)
-    skewness = np.einsum("...i,...i", squares, values) / (n * unit * np.sqrt(unit))
-    kurtosis = np.einsum("...i,...i", squares, squares) / (n * unit * unit) - 3
-    shape = [np.where(varies & (np.abs(x) > NOISE), x, 0) for x in (skewness, kurtosis)]
-    return np.stack([mean, median, np.sqrt(variance) * varies, *shape], axis=-1)
+    """MOMENTS in place of the last axis, along which ``values`` may end up sorted."""
+    rows = np.ascontiguousarray(values).reshape(-1, values.shape[-1])
+    rows.sort()
+    return row_moments(rows, NOISE).reshape(*values.shape[:-1], len(MOMENTS))
 
 
 def _with_gaps(stack: Floats) -> Floats:

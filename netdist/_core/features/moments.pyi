@@ -1,0 +1,3 @@
+from netdist._utils.arrays import Floats
+
+def row_moments(rows: Floats, noise: float) -> Floats: ...
