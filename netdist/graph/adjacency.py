@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from netdist._core.graph import csr
 from netdist._core.graph.dense import DenseMatrix
+from netdist._utils import slabs
 from netdist._utils.arrays import Floats, Indices
 from netdist._utils.errors import InputError, Option
 from netdist.graph import ROUNDING, Graph, check_size
@@ -277,7 +278,7 @@ def _compress(
     survey: DenseMatrix, n: int, n_loops: int, weighted: bool
 ) -> tuple[Indices, Indices, Floats | None]:
     if weighted and not n_loops and survey.nonzero == n * (n - 1) and n <= _LARGEST_SHARED_PATTERN:
-        return *_complete_pattern(n), survey.off_diagonal()
+        return *_complete_pattern(n), survey.off_diagonal(slabs.empty(survey.nonzero))
     return survey.rows(n_loops, weighted)
 
 

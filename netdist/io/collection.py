@@ -9,8 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from netdist import io
+from netdist._core.orbits.census import keep_in_heap
 from netdist._utils import cluster
 from netdist._utils.errors import BAD_INPUT, EmptyGraphError, prefix
+from netdist._utils.slabs import Slabs
 from netdist.graph import Graph, edge_index, union
 from netdist.graph.convert import is_networkx, is_one_graph
 from netdist.io.convert import GraphLike, as_graph, is_source
@@ -19,6 +21,8 @@ R = TypeVar("R")
 
 BATCH_SIZE = 2**16
 """About how many nodes and arcs make a batch: enough to hide the cost of a call."""
+BATCH_BYTES = 2**24
+"""The working memory of a batch, which the next one should find ready."""
 
 
 class Batch(NamedTuple):
@@ -49,6 +53,7 @@ class GraphCollection:
         if node_type is not None:
             options["node_type"] = node_type
         self._convert: Callable[[GraphLike], Graph] = partial(as_graph, **options)
+        self._slabs = Slabs()
         if is_source(graphs):
             graphs = io.stream(graphs, **options)
         elif edge_index.has_edge_index(graphs) and not is_one_graph(graphs):
@@ -99,6 +104,8 @@ class GraphCollection:
         batches = self._batches(BATCH_SIZE if together else 0)
         first = list(islice(batches, 2 if together else 0))
         units = (lambda batch: len(batch.names)) if len(first) == 2 else None
+        if units:
+            keep_in_heap(BATCH_BYTES)
         return cluster.map_tasks(
             lambda batch: plan(self._converted(batch)),
             first if len(first) == 1 else chain(first, batches),
@@ -111,7 +118,8 @@ class GraphCollection:
         """All the graphs, converted and held."""
         if self._skips_empty:  # which converts them already
             return dict(self._entries)
-        return {name: blaming(name, self._convert, obj) for name, obj in self._entries}
+        with self._slabs.in_use():
+            return {name: blaming(name, self._convert, obj) for name, obj in self._entries}
 
     def _unbatched(self, objects: Iterable[GraphLike]) -> Iterator[GraphLike]:
         for obj in objects:
@@ -148,10 +156,11 @@ class GraphCollection:
 
     def _converted(self, batch: Batch) -> Batch:
         as_given = self.directed is None and self.weight is not None and self.node_type is None
-        graphs = [
-            obj if as_given and type(obj) is Graph else blaming(name, self._convert, obj)
-            for name, obj in zip(*batch, strict=True)
-        ]
+        with self._slabs.in_use():
+            graphs = [
+                obj if as_given and type(obj) is Graph else blaming(name, self._convert, obj)
+                for name, obj in zip(*batch, strict=True)
+            ]
         return Batch(batch.names, graphs)
 
 

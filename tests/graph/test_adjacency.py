@@ -6,6 +6,8 @@ import pytest
 import scipy.sparse
 
 import netdist as nd
+from netdist._utils import slabs
+from netdist.io.collection import GraphCollection
 
 OFF_DIAGONAL = np.array([[0, 0.5, 0], [0.5, 0, -0.2], [0, -0.2, 0]])
 
@@ -115,6 +117,16 @@ def test_two_sides_are_a_digraph_from_rows_to_columns():
     labelled = nd.as_graph(pd.DataFrame(matrix, list("ab"), list("xyz")))
     assert labelled.edges() == [("a", "x"), ("a", "z"), ("b", "y")]
     assert nd.as_graph(np.eye(2), bipartite=True).edges() == [(0, 2), (1, 3)]
+
+
+def test_the_weights_of_many_matrices_share_a_slab(rng, monkeypatch):
+    monkeypatch.setattr(slabs, "SLAB_SIZE", 5000)
+    monkeypatch.setattr(slabs, "PLAIN_SIZE", 500)
+    matrices = rng.random((40, 20, 20)) * (1 - np.eye(20))
+    graphs = GraphCollection(matrices).map(lambda graph: graph)
+    assert np.array_equal([graph.to_scipy().toarray() for graph in graphs], matrices)
+    assert len({id(graph.weights.base) for graph in graphs}) == 6
+    assert nd.as_graph(matrices[0]).weights.base is None
 
 
 def test_complete_graphs_of_one_size_share_their_pattern():

@@ -1,8 +1,8 @@
 """Compressed sparse rows of a dense square matrix.
 
 A first pass marks the non-zero entries with a bit each, in loops that vectorise, and the rows are
-then filled from the bits. Passes that meet the matrix with its transpose go tile by tile, so that
-the columns that they walk down stay in the cache.
+then filled from the bits. The comparison with the transpose goes tile by tile, so that the
+columns that it walks down stay in the cache.
 """
 
 cimport cython
@@ -73,12 +73,11 @@ cdef class DenseMatrix(Arena):
         self.run(COMPARE)
         return not self.asymmetric
 
-    def off_diagonal(self):
-        """All entries but the diagonal's, row by row, as doubles."""
-        result = np.empty(self.n * (self.n - 1))
-        self.values = <double*>address(result)
+    def off_diagonal(self, out):
+        """Fill and return a vector of n (n - 1) doubles: all entries but the diagonal's."""
+        self.values = <double*>address(out)
         self.run(COPY)
-        return result
+        return out
 
     def rows(self, int64_t n_loops, bint weighted):
         """``indptr``, ``indices`` and weights or None. ``n_loops`` is 0 to drop the diagonal."""
@@ -155,14 +154,13 @@ cdef inline void _copy(const entry* matrix, int64_t n, double* out) noexcept nog
 
 
 cdef inline void _copy_means(const entry* matrix, int64_t n, double* out) noexcept nogil:
-    cdef int64_t i, j, top, left
-    cdef double value
-    for top in range(n // TILE + 1):
-        for left in range(top + 1):
-            for i in range(top * TILE, min((top + 1) * TILE, n)):
-                for j in range(left * TILE, min((left + 1) * TILE, i)):
-                    value = _mean(matrix[i * n + j], matrix[j * n + i])
-                    out[i * (n - 1) + j] = out[j * (n - 1) + i - 1] = value
+    """Each mean is found twice: ``out`` is not in the cache, and is best written in order."""
+    cdef int64_t i, j
+    for i in range(n):
+        for j in range(i):
+            out[i * (n - 1) + j] = _mean(matrix[i * n + j], matrix[j * n + i])
+        for j in range(i + 1, n):
+            out[i * (n - 1) + j - 1] = _mean(matrix[i * n + j], matrix[j * n + i])
 
 
 cdef inline void _fill(DenseMatrix self, const entry* matrix, int64_t n) noexcept nogil:
