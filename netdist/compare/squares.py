@@ -1,6 +1,6 @@
 """Squared distances, from which sums of squares and principal coordinates follow."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -42,15 +42,10 @@ class Squares:
         return np.hstack([vectors @ strip.T for _, strip in self._strips()]) / (self.total or 1)
 
     def quadratic(self, vectors: Floats) -> Floats:
-        """``v @ whole() @ v`` for each row v. By symmetry, half of the matrix is enough."""
-        sums = np.zeros(len(vectors))
-        for top in range(0, len(self._values), STRIP):
-            end = top + STRIP
-            strip = self._strip(top, top) if self._whole is None else self._whole[top:end, top:]
-            own, later = vectors[:, top:end], vectors[:, end:]
-            products = own @ strip[:, :STRIP] + 2 * (later @ strip[:, STRIP:].T)
-            sums += np.einsum("ij,ij->i", products, own)
-        return sums / (self.total or 1) if self._whole is None else sums
+        """``v @ whole() @ v`` for each row v."""
+        if self._whole is not None:
+            return quadratic_forms(vectors, self._whole)
+        return _sum_strips(vectors, lambda top: self._strip(top, top)) / (self.total or 1)
 
     def _strips(self) -> Iterator[tuple[slice, Floats]]:
         for top in range(0, len(self._values), STRIP):
@@ -64,3 +59,18 @@ class Squares:
         strip **= self._power
         np.fill_diagonal(strip[:, top - left :], 0)
         return strip
+
+
+def quadratic_forms(vectors: Floats, symmetric: Floats) -> Floats:
+    """``v @ symmetric @ v`` for each row v, for which half of the matrix is enough."""
+    return _sum_strips(vectors, lambda top: symmetric[top : top + STRIP, top:])
+
+
+def _sum_strips(vectors: Floats, strip_from: Callable[[int], Floats]) -> Floats:
+    sums = np.zeros(len(vectors))
+    for top in range(0, vectors.shape[1], STRIP):
+        strip, end = strip_from(top), top + STRIP
+        own, later = vectors[:, top:end], vectors[:, end:]
+        products = own @ strip[:, :STRIP] + 2 * (later @ strip[:, STRIP:].T)
+        sums += np.einsum("ij,ij->i", products, own)
+    return sums

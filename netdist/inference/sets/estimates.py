@@ -13,6 +13,8 @@ from netdist._linalg.distances import Norm, row_distances
 from netdist._utils import parallel
 from netdist._utils.arrays import FLOAT_BYTES, Counts, Floats
 from netdist._utils.resources import require_memory
+from netdist.compare.squares import quadratic_forms
+from netdist.inference.permanova import LEAST_VECTORS
 from netdist.inference.permutation import BATCH_ENTRIES, empirical_p, map_shuffles, unshuffled
 from netdist.inference.sets.presets import Gaussian
 from netdist.methods.descriptors.method import normalised
@@ -88,11 +90,10 @@ def permutation_p(matrix: Floats, m: int, permutations: int, rng: np.random.Gene
     shares = np.where(np.arange(size) < m, 1 / m, -1 / (size - m))
 
     def estimates(orders: Counts) -> Floats:
-        signed = shares[orders]
         with blas.turn():
-            return np.einsum("ij,ij->i", signed @ matrix, signed)
+            return quadratic_forms(shares[orders], matrix)
 
-    batch = max(BATCH_ENTRIES // size, 64)
+    batch = max(BATCH_ENTRIES // size, LEAST_VECTORS)
     nulls = map_shuffles(estimates, np.zeros(size, np.int64), permutations, batch, rng)
     return float(empirical_p(estimates(unshuffled(size))[0], np.concatenate(nulls), TIE))
 
