@@ -62,7 +62,7 @@ cdef inline int sum_lanes(
     """For each lane, how many hold it of the picked sets, or of the first if ``picks`` is NULL.
 
     The counters are bit-sliced: planes[p] holds bit p of all 512, so a set costs a few
-    logical operations whatever it holds. Returns the number of planes.
+    logical operations whatever it holds. Returns the number of planes in use.
     """
     cdef lanes_t ones = no_lanes(), twos = no_lanes(), fours = no_lanes(), first
     cdef int depth = 3
@@ -82,6 +82,8 @@ cdef inline int sum_lanes(
         first = _add_two(&fours, first, _add_four(&ones, &twos, sets, picks, i + 4))
         _ripple(planes + 3, depth - 3, first)
     planes[0], planes[1], planes[2] = ones, twos, fours
+    while depth > 1 and not any_lane(planes[depth - 1]):
+        depth -= 1
     return depth
 
 

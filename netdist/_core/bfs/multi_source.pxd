@@ -48,7 +48,7 @@ cdef struct MultiBfs:
     lanes_t* frontier
     lanes_t* seen
 
-    int32_t n
+    int32_t n, max_degree
     Arcs forward, backward
     lanes_t* pending      # what a top-down step brought to each node; all zero between steps
     uint8_t* state
@@ -67,7 +67,10 @@ cdef enum:
 
 cdef inline int bfs_init(MultiBfs* bfs, BatchedGraph graph, Arena arena) except -1:
     """Takes 209 bytes a node from the arena."""
-    cdef int32_t n = graph.n
+    cdef int32_t v, n = graph.n
+    bfs.max_degree = 0
+    for v in range(n):
+        bfs.max_degree = max(bfs.max_degree, graph.forward.indptr[v + 1] - graph.forward.indptr[v])
     bfs.n, bfs.forward, bfs.backward, bfs.n_reached = n, graph.forward, graph.backward, 0
     bfs.seen = <lanes_t*>arena.zeros(n, sizeof(lanes_t))
     bfs.pending = <lanes_t*>arena.zeros(n, sizeof(lanes_t))
@@ -108,18 +111,23 @@ cdef inline void bfs_add_sources(MultiBfs* bfs, Batch batch, int32_t first) noex
 
 cdef inline bint bfs_step(MultiBfs* bfs) noexcept nogil:
     """Go one level out, by the cheaper way. False once nothing new is reached."""
-    cdef const int32_t* indptr = bfs.forward.indptr
-    cdef int64_t active_arcs = 0
-    cdef int32_t i
-    for i in range(bfs.n_active):
-        active_arcs += indptr[bfs.active[i] + 1] - indptr[bfs.active[i]]
     cdef int64_t nodes = bfs.n if bfs.n_unfinished < 0 else bfs.n_unfinished
-    if TOP_DOWN_COST * active_arcs < bfs.unfinished_arcs + 4 * nodes:
+    if _has_fewer_active_arcs(bfs, (bfs.unfinished_arcs + 4 * nodes) // TOP_DOWN_COST):
         _top_down(bfs)
     else:
         _bottom_up(bfs)
     bfs.level += 1
     return bfs.n_active > 0
+
+
+cdef inline bint _has_fewer_active_arcs(MultiBfs* bfs, int64_t limit) noexcept nogil:
+    cdef const int32_t* indptr = bfs.forward.indptr
+    cdef int64_t i, count = 0
+    if <int64_t>bfs.n_active * bfs.max_degree < limit:
+        return True
+    for i in range(bfs.n_active):
+        count += indptr[bfs.active[i] + 1] - indptr[bfs.active[i]]
+    return count < limit
 
 
 cdef inline void _top_down(MultiBfs* bfs) noexcept nogil:
@@ -133,26 +141,27 @@ cdef inline void _top_down(MultiBfs* bfs) noexcept nogil:
     cdef int32_t* active = bfs.active
     cdef int32_t* queue = bfs.spare
     cdef int32_t* reached = bfs.reached
-    cdef int64_t i, arc, v, n_queued = 0, n_active = 0, n_reached = bfs.n_reached
-    cdef lanes_t lanes
+    cdef int64_t i, arc, v, known, n_queued = 0, n_active = 0, n_reached = bfs.n_reached
+    cdef lanes_t lanes, before
     for i in range(bfs.n_active):
         lanes = frontier[i]
         for arc in range(indptr[active[i]], indptr[active[i] + 1]):
             v = indices[arc]
             pending[v] = either(pending[v], lanes)
-            queue[n_queued] = v
-            n_queued += state[v] < QUEUED
-            state[v] |= QUEUED
+            queue[n_queued], known = v, state[v]
+            n_queued += known < QUEUED
+            state[v] = known | QUEUED
     for i in range(n_queued):
         v = queue[i]
-        lanes = without(pending[v], seen[v])
+        before, known = seen[v], state[v]
+        lanes = without(pending[v], before)
         pending[v] = no_lanes()
-        seen[v] = either(seen[v], lanes)
+        seen[v] = either(before, lanes)
         frontier[n_active] = lanes
         active[n_active] = v
         n_active += any_lane(lanes)
         reached[n_reached] = v
-        n_reached += state[v] == QUEUED
+        n_reached += known == QUEUED
         state[v] = REACHED
     bfs.n_active, bfs.n_reached = n_active, n_reached
 

@@ -10,9 +10,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from netdist._core.base.intrinsics cimport kernel_t, popcount
-from netdist._core.base.lanes cimport (
-    LANES, PLANES, any_lane, both, count_lanes, lanes_t, sum_lanes,
-)
+from netdist._core.base.lanes cimport LANES, PLANES, both, count_lanes, lanes_t, sum_lanes
 from netdist._core.orbits.bit_matrix cimport WORDS, BitMatrix
 from netdist._core.orbits.census cimport Census, choose2, describe_nodes
 from netdist._core.orbits.ranked cimport Rows, degree
@@ -60,8 +58,6 @@ cdef class DenseSquareCounter(Worker):
         describe_nodes(self.census, low if block else 0, low + LANES)
         for x in range(max(self.matrix.first, 0), low + LANES):
             depth = sum_lanes(sets, rows.indices + rows.indptr[x], degree(rows, x), planes)
-            while depth > 1 and not any_lane(planes[depth - 1]):
-                depth -= 1
             self.credit_pairs(x, planes, depth, low)
         for x in range(max(low, 0), low + LANES):  # each was paired with itself too
             self.squares[x] -= 2 * choose2(degree(rows, x))
