@@ -57,7 +57,9 @@ cdef class PairCounter(Worker):
     cdef int64_t n_partners
     # By wedge. Those through middle i are starts[i]:starts[i + 1].
     cdef int32_t* starts
-    cdef int32_t* ends     # b at first; after keep_wedges, its number
+    cdef int32_t* listed   # b, until keep_wedges
+    cdef uint32_t* kept    # how many of the earlier ones that keeps
+    cdef int32_t* ends     # from then on, the number of b
     cdef int32_t* arcs     # c -> b, only for edge orbits
     cdef uint32_t* x       # all zero between items
     # By middle:
@@ -78,6 +80,9 @@ cdef class PairCounter(Worker):
         self.pairs = <Pair*>self.zeros(min(n, most) + 1, sizeof(Pair))
         self.middles_of = <uint64_t*>self.empty(min(n, most) + 1, sizeof(uint64_t))
         self.starts = <int32_t*>self.zeros(d + 1, sizeof(int32_t))
+        self.listed = <int32_t*>self.empty(most, sizeof(int32_t))
+        self.kept = <uint32_t*>self.empty(most, sizeof(uint32_t))
+        self.kept[0] = 0
         self.ends = <int32_t*>self.empty(most, sizeof(int32_t))
         self.x = <uint32_t*>self.zeros(most, sizeof(uint32_t))
         self.next_to = <uint64_t*>self.zeros(d, sizeof(uint64_t))
@@ -123,9 +128,11 @@ cdef class PairCounter(Worker):
         for i in range(d):
             arc, stop = reverse[i] + 1, rows.indptr[rows.indices[first + i] + 1]
             cost = <int64_t>ONE_HUB_COST if i == d - 1 else <int64_t>TWO_HUBS_COST
+            if self.census.edges[first + i].squares < 2:  # an edge of a K(2,3) has two
+                stop = arc
             if i >= d - 2 and stop - arc > cost * (count + 4):
                 return i
-            copy_heads(rows, arc, stop, self.ends + count)
+            copy_heads(rows, arc, stop, self.listed + count)
             count += stop - arc
             self.starts[i + 1] = count
         return d
@@ -135,7 +142,7 @@ cdef class PairCounter(Worker):
     ) noexcept nogil:
         """List as partners the nodes that enough wedges reach."""
         cdef uint32_t* common = self.common
-        cdef const int32_t* ends = self.ends
+        cdef const int32_t* ends = self.listed
         cdef Partner* end = self.partners + 1
         cdef int64_t i
         for i in range(n_wedges):
@@ -171,15 +178,18 @@ cdef class PairCounter(Worker):
         """Leave only the wedges to partners, those through hubs too."""
         cdef const uint32_t* common = self.common
         cdef int32_t* ends = self.ends
+        cdef const int32_t* listed = self.listed
+        cdef uint32_t* kept = self.kept
         cdef int64_t i, at, number, shift, start = 0, count = 0
+        for at in range(self.starts[n_swept]):  # one loop, as short ones would mispredict
+            number = ends[count] = common[listed[at]]
+            count += number != 0
+            kept[at + 1] = count
         for i in range(n_swept):
             shift = self.census.graph.reverse[first + i] + 1 - start
-            for at in range(start, self.starts[i + 1]):
-                number = ends[count] = common[ends[at]]
-                if on_arcs:
-                    self.arcs[count] = at + shift
-                count += number != 0
-            start, self.starts[i + 1] = self.starts[i + 1], count
+            for at in range(start, self.starts[i + 1] if on_arcs else 0):
+                self.arcs[kept[at]] = at + shift
+            start, self.starts[i + 1] = self.starts[i + 1], kept[self.starts[i + 1]]
         for i in range(n_swept, d):
             for number in range(1, self.n_partners + 1):
                 ends[count] = number

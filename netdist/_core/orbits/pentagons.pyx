@@ -111,7 +111,6 @@ cdef class PentagonCounter(Worker):
                 continue
             for i in range(min(n_ends, <int64_t>AHEAD) if self.is_large else 0):
                 self.prefetch_end(rows, self.nodes[i + 1])
-            self.weigh_ends(rows, r)
             for i in range(1, n_ends + 1 if dense else 0):
                 self.walks[i] = self.block_walks[self.nodes[i]].of[r - low]
             if not dense:
@@ -152,64 +151,57 @@ cdef class PentagonCounter(Worker):
                     wedges[rows.indices[yx]].of[r - low] += 1
 
     cdef inline void count_block_walks(self, Rows rows, int64_t high, bint on_arcs) noexcept nogil:
+        """Cross each edge from its higher node, whose own walks thus start here."""
         cdef const ByRoot* wedges = self.block_wedges
         cdef const ByRoot* other
-        cdef ByRoot walks
-        cdef int64_t x, arc, k
+        cdef ByRoot* block_walks = self.block_walks
+        cdef ByRoot own, walks
+        cdef int64_t x, arc, k, lower
         cdef uint64_t across
         for x in range(high):
+            own = wedges[x]
             memset(&walks, 0, sizeof(ByRoot))
-            for arc in range(rows.indptr[x], rows.indptr[x + 1]):
-                if rows.indices[arc] >= high:
-                    break
-                other = wedges + rows.indices[arc]
+            for arc in range(rows.indptr[x], rows.higher[x]):
+                lower = rows.indices[arc]
+                other = wedges + lower
                 add_run(walks.of, other.of)
-                if on_arcs and arc >= rows.higher[x]:
+                add_run(block_walks[lower].of, own.of)
+                if on_arcs:
                     across = 0
                     for k in range(ROOTS):
-                        across += <uint64_t>wedges[x].of[k] * other.of[k]
+                        across += <uint64_t>own.of[k] * other.of[k]
                     self.tallies[arc].closed_walks += across
-            self.block_walks[x] = walks
+            block_walks[x] = walks
 
     cdef inline int64_t number_ends(self, Rows rows, int64_t r) noexcept nogil:
-        """List the wedges of r, and return how many ends they have."""
-        cdef uint32_t* number = self.number
-        cdef int32_t* wedges = self.wedges
-        cdef int32_t* nodes = self.nodes
-        cdef int64_t ry, i, x, first, count = 0
-        cdef uint32_t known, next_number = 1
-        for ry in range(rows.indptr[r], rows.higher[r]):
-            first = rows.indptr[rows.indices[ry]]
-            copy_heads(rows, first, self.census.graph.reverse[ry], wedges + count)
-            count += self.census.graph.reverse[ry] - first
-        for i in range(count):
-            x = nodes[next_number] = wedges[i]
-            known = number[x]
-            # A mask, as a branch on whether x is new could not be predicted.
-            wedges[i] = number[x] = known | (next_number & -<uint32_t>(known == 0))
-            next_number += known == 0
-        return next_number - 1
-
-    cdef inline void prefetch_end(self, Rows rows, int64_t x) noexcept nogil:
-        prefetch(rows.indptr + x + 1)
-        prefetch_run(rows.indices + rows.higher[x])
-
-    cdef inline void weigh_ends(self, Rows rows, int64_t r) noexcept nogil:
+        """List the wedges of r, sum them at their ends, and return how many ends they have."""
         cdef const uint32_t* triangles = self.census.arc_triangles
-        cdef const int32_t* wedge = self.wedges
+        cdef uint32_t* number = self.number
+        cdef int32_t* wedge = self.wedges
+        cdef int32_t* nodes = self.nodes
         cdef End* ends = self.ends
         cdef End* end
-        cdef int64_t ry, yx
-        cdef uint32_t y_degree, on_ry, on_yx
+        cdef int64_t ry, yx, x
+        cdef uint32_t known, y_degree, on_ry, on_yx, next_number = 1
         for ry in range(rows.indptr[r], rows.higher[r]):
             y_degree, on_ry = degree(rows, rows.indices[ry]), triangles[ry]
             for yx in range(rows.indptr[rows.indices[ry]], self.census.graph.reverse[ry]):
-                end, on_yx = ends + wedge[0], triangles[yx]
+                x, on_yx = rows.indices[yx], triangles[yx]
+                nodes[next_number], known = x, number[x]
+                # A mask, as a branch on whether x is new could not be predicted.
+                end = ends + (known | (next_number & -<uint32_t>(known == 0)))
+                wedge[0] = number[x] = end - ends
+                next_number += known == 0
                 end.wedges += 1
                 end.degrees += y_degree
                 end.near_triangles += on_ry
                 end.far_triangles += on_yx
                 wedge += 1
+        return next_number - 1
+
+    cdef inline void prefetch_end(self, Rows rows, int64_t x) noexcept nogil:
+        prefetch(rows.indptr + x + 1)
+        prefetch_run(rows.indices + rows.higher[x])
 
     cdef inline void count_walks(self, Rows rows, int64_t n_ends, bint on_arcs) noexcept nogil:
         """Cross each edge x-x' between ends once, from its lower node: those rows are short."""
