@@ -3,6 +3,7 @@
 #
 # In a large graph a table by node would miss the cache at every wedge. So a root hashes its ends
 # into as little of the table as suits their number, and follows a slot's chain past collisions.
+# Both are our own.
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memset

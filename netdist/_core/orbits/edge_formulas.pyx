@@ -1,4 +1,7 @@
-"""For each edge orbit, a count of its pattern on an edge u-v, on the terms of node_formulas.pyx."""
+"""For each edge orbit, a count of its pattern on an edge u-v, on the terms of node_formulas.pyx.
+
+The formulas are our own.
+"""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t

@@ -3,7 +3,7 @@
 The link of a node is the graph among its neighbours. For the arc a -> c,
 ``links[link_starts[arc]:link_starts[arc + 1]]`` holds the arc a -> e for each common neighbour e,
 in ascending order. The list of c -> a runs in step and holds the arcs c -> e. That is 24 bytes a
-triangle.
+triangle. The layout and the pass are our own.
 """
 
 cimport cython

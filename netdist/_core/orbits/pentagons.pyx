@@ -7,6 +7,7 @@
 So the walks r-y-x'-x are the adjacency matrix times the vector of wedge counts. Where the wedges
 reach few nodes, that product reads only the edges up from them. Where they reach many, a block of
 roots shares one product of the sparse matrix with a dense one, which has a column for each root.
+The pass is our own.
 """
 
 cimport cython

@@ -1,7 +1,7 @@
 """The 5-node patterns that hang on the edge opposite a node in one of its triangles.
 
 Each is a sum over the node's triangles of a count on that edge. So a triangle r < u < w is visited
-once, from r, and each corner gets the counts of the side that it faces.
+once, from r, and each corner gets the counts of the side that it faces. The pass is our own.
 """
 
 cimport cython

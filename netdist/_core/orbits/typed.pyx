@@ -1,4 +1,7 @@
-"""The types of edges, and the typed degrees, paths and triangles (see typed.pxd)."""
+"""The types of edges, and the typed degrees, paths and triangles (see typed.pxd).
+
+These passes are our own.
+"""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
