@@ -236,8 +236,8 @@ input_options = option_bundle(
     _switch(
         "bipartite", "Whether rows and columns, or two columns of nodes, are different things."
     ),
-    _flag("--drop-missing", "Leave out the nodes whose whole row of a matrix is missing."),
-    _flag("--count-repeats", "Weigh each edge by its number of rows."),
+    _flag("--drop-missing", "Leave out the nodes and entries of a matrix that are missing."),
+    _flag("--count-repeats", "Add up an edge's rows: their weights, or their number."),
     _value(
         "--source-column",
         "COLUMN",

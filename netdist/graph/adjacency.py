@@ -76,7 +76,7 @@ def from_dense(
     labels = range(sum(matrix.shape[: 2 if bipartite else 1])) if labels is None else labels
     check_size(len(labels), 0)
     if bipartite:
-        rows, columns = np.nonzero(matrix)
+        rows, columns = np.nonzero(_without_gaps(matrix, labels, len(matrix), drop_missing))
         return _from_entries(labels, rows, columns + len(matrix), matrix[rows, columns])
     if is_float := matrix.dtype.kind == "f":
         eps = max(eps, _epsilon(matrix.dtype))
@@ -183,7 +183,7 @@ def from_labelled(
             raise _unmatched(rows, columns, shared)
     if bipartite or (bipartite is None and not shared):
         labels = side_labels(rows, columns) if shared else (*rows, *columns)
-        return from_dense(matrix, directed, labels, bipartite=True)
+        return from_dense(matrix, directed, labels, bipartite=True, **options)
     place = {label: position for position, label in enumerate(dict.fromkeys([*rows, *columns]))}
     if tuple(rows) != tuple(columns):
         square = np.zeros((len(place), len(place)), matrix.dtype)
@@ -269,9 +269,25 @@ def _without_missing(
             )
         kept = np.flatnonzero(~absent)
         matrix, labels = matrix[np.ix_(kept, kept)], tuple(labels[i] for i in kept.tolist())
+    matrix = _without_gaps(matrix, labels, 0, drop)
     rows, columns = np.nonzero(~np.eye(len(matrix), dtype=bool) & ~np.isfinite(matrix))
     _check_finite(matrix[rows, columns], labels, rows, columns)
     return np.ascontiguousarray(matrix), labels
+
+
+def _without_gaps(matrix: NDArray[Any], labels: Labels, first: int, drop: bool) -> NDArray[Any]:
+    """Drop or name the missing entries between nodes. Column 0 is that of node ``first``."""
+    gaps = np.isnan(matrix)
+    if not first:
+        np.fill_diagonal(gaps, False)
+    if gaps.any() and not drop:
+        row, column = np.argwhere(gaps)[0]
+        raise InputError(
+            f"the weight of edge {labels[row], labels[first + column]!r} is not a finite number; "
+            "to read missing entries as no edges, pass ",
+            Option("drop_missing", True),
+        )
+    return np.where(gaps, 0, matrix) if drop else matrix
 
 
 def _compress(

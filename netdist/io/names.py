@@ -48,7 +48,7 @@ TIME = re.compile(
 GROUP = re.compile(r"(subject|participant|sample|condition|group|session|tissue|season)(id|name)?")
 INDEX = re.compile(r"|unnamed0|index|idx|(edge|row|s?u)?id|row|no|nr|key")
 NO_WEIGHT = re.compile(
-    r".*(ids?|type|label|class|category|time|date|year|pvalue|pval|code|identifiers?)"
+    r"(?!travel|total|contact).*time|.*(ids?|type|label|class|category|date|year|pvalue|pval|code|identifiers?)"
     r"|.*(pubmed|taxon|organism|entrez|accession|interactor).*|p|q|fdr|key|doi|ref(erence)?|publication"
     r"|kind|cluster|community|module|chapter|colou?r"
 )
@@ -119,10 +119,21 @@ def _named_ends(names: tuple[str, ...]) -> Ends | None:
         for word, i in place.items()
         if (twin := _TWIN.fullmatch(word)) and twin[1] + _NEXT[twin[2]] in place
     ]
+    found = found or _by_prefix(*[*words, "", ""][:2])
     if len(found) > 1:  # "start" and "end" beside other ends are times or positions
         found = [ends for ends in found if ends.columns[0] != place.get("start")]
     # Neighbours go first: in "regulator, target, source" the last is a database.
     return min(found, key=lambda ends: ends.columns[1] != ends.columns[0] + 1, default=None)
+
+
+def _by_prefix(first: str, second: str) -> list[Ends]:
+    """A table that starts with such as "origin_junction" and "destination_junction"."""
+    for pair in (_EDGES[0], _EDGES[1], ("origin", "destination"), ("orig", "dest")):
+        thing = first.removeprefix(pair[0])
+        is_node = not (NO_WEIGHT.fullmatch(thing) or TIME.fullmatch(thing)) and len(thing) > 2
+        if is_node and (first, second) == (pair[0] + thing, pair[1] + thing):
+            return [Ends((0, 1), pair in _ARCS)]
+    return []
 
 
 def _in_order(word: str, first: int, second: int) -> tuple[int, int]:

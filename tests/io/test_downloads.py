@@ -247,3 +247,26 @@ def test_flags_that_change_the_graphs(tmp_path):
     ):
         assert netdist(*compare, *flags).stdout.endswith("h,0.0,0.0\n")
     assert "keep their signs" in netdist(*compare, "--absolute", "--min-weight", "2").stderr
+
+
+PATHS = ["a b\n", "a b\nb c\n", "a b\nb c\nc d\n", "a b\nb c\nc a\n"]
+
+
+@pytest.mark.parametrize("name", ["g{}.txt", "s{}/net.txt", "s{}/scan/net.txt", "all/g{}.txt"])
+@pytest.mark.parametrize("command", [["compare", "-m", "portrait"], ["features"]])
+def test_an_earlier_table_is_no_network_though_inputs_have_gone(tmp_path, name, command):
+    paths = [write(tmp_path, name.format(i), text) for i, text in enumerate(PATHS)]
+    for _ in range(2):
+        netdist(*command, tmp_path, "-o", tmp_path / "d.csv")
+    paths[0].unlink()
+    assert [g.n_edges for g in nd.read_collection(tmp_path).values()] == [2, 3, 3]
+
+
+def test_an_earlier_table_beside_one_file_of_graphs_is_no_network(tmp_path):
+    rows = [
+        f"{k} {row}" for k, text in zip("wxyz", PATHS, strict=True) for row in text.splitlines()
+    ]
+    write(tmp_path, "all.txt", "\n".join(["graph from to", *rows]))
+    netdist("compare", "-m", "portrait", tmp_path, "-o", tmp_path / "d.csv")
+    with pytest.warns(UserWarning, match=r"skipped .*d\.csv"):
+        assert list(nd.read_collection(tmp_path)) == list("wxyz")

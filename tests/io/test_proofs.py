@@ -95,6 +95,10 @@ HALF = "0 2 3\n0 0 4\n0 0 0\n"
         ('Source Target Note\na b "[1, 2]"\nb c "[3, 4]"\n', "a-b b-c"),
         ("4 4 3\n2 1 5\n3 2 6\n4 3 7\n", "0-1:5 1-2:6 2-3:7"),
         ("1: 2 3\n2: 3 4\n3: 4 5\n", "1-2 1-3 2-3 2-4 3-4 3-5"),
+        (",,,E,E,W\n,,,a,b,a\nE,a,kg,0,2,0\nE,b,kg,2,0,3\nW,a,kg,0,3,0\n", "E a-E b:2 E b-W a:3"),
+        ("origin_junction,destination_junction,kind,note\na,b,x,y\n", "a>b"),
+        ("from,to,travel_time\na,b,2\nb,c,3\n", "a-b:2 b-c:3"),
+        ("*Partition p\n*Vertices 2\n1\n2\n*Network n\n*Vertices 2\n*Arcs\n1 2\n", "1>2"),
         ("tail,head\na,b\n", "a-b"),
         ("consumer,resource\na,b\n", "a>b"),
         ("a b Activation\nb c Repression\n", "a>b b>c"),
@@ -164,6 +168,17 @@ def test_a_table_proves_its_reading(read, read_many, text, expected):
         ("a 1 0\nb 0 1\nc 1 1\nd 0 1\n", INCIDENCE, "a>R1 b>R2 c>R1 c>R2 d>R2"),
         ("x,y\n0,1\n1,1\n0,1\n1,0\n", INCIDENCE, "L1>y L2>x L2>y L3>y L4>x"),
         ("p,q,r,s\n4,0,1,0\n0,2,0,0\n7,0,0,0\n", INCIDENCE, "L1>p:4 L1>r:1 L2>q:2 L3>p:7 s"),
+        (
+            ",a,b,c\na,1,NA,0.2\nb,NA,1,0.3\nc,0.2,0.3,1\n",
+            {"drop_missing": True},
+            "a-c:0.2 b-c:0.3",
+        ),
+        (",x,y,z\na,1,NA,0\nb,0,1,1\n", {"drop_missing": True}, "a>x b>y b>z"),
+        (
+            "%%MatrixMarket matrix coordinate pattern symmetric\n%3 3 2\n2 1\n3 2\n",
+            {"format": "edgelist"},
+            "2-1 3-2",
+        ),
         ("70 1 2\n70 2 3\n70 1 2\n", ends(2, 3), "1-2 2-3"),
         (
             ",,E,W,W\n,,a,a,b\nN,c,1,0,1\nS,c,0,1,0\n",
@@ -462,3 +477,8 @@ def test_a_frame_has_the_nodes_of_its_file(read):
 def test_the_margins_of_a_crosstab_are_no_nodes():
     table = pd.crosstab(pd.Series(list("aabc")), pd.Series(list("xyyz")), margins=True)
     assert describe(nd.as_graph(table)) == "a>x a>y b>y c>z"
+
+
+def test_a_star_of_significance_is_named(read):
+    with pytest.raises(ValueError, match=r"line 2: '0.4\*\*' in column 3"):
+        read(";1;2;3;4\n1: a;1;0.4**;0.2;0\n2: b;;1;0.5*;0\n3: c;;;1;0\n4: d;;;;1\n")

@@ -56,7 +56,7 @@ SIGNS = re.compile(
     rb"|(?P<DIMACS>(?:c\b[^\r\n]*+\s++)*+p[ \t]+(?:edges?|col|sp|max|min|tw|td)[ \t]+\d+[ \t]+\d)"
     rb"|(?P<gSpan>t(?:[ \t]+#)?(?:[ \t]+-?\d+)++[^\r\n]*+\s++v[ \t]+\d)"
     rb"|(?P<GDF>nodedef>)|(?P<VNA>\*(?:node|tie) data)|(?P<TLP>\(tlp\b)|(?P<RDF>@prefix\s)"
-    rb"|(?P<LFS>version https://git-lfs))",
+    rb"|(?P<GEDCOM>0 HEAD\b)|(?P<LFS>version https://git-lfs))",
     re.IGNORECASE,
 )
 NEIGHBOURS = re.compile(rb"\s*+(?:\w++:(?:[ \t]++\w++)*+[ \t]*+[\r\n]\s*+){3}(?:\w++:|\Z)")
@@ -71,7 +71,7 @@ UNREAD = {
     "VNA": "NetDraw VNA",
     "TLP": "Tulip TLP",
     "OGB": "an OGB data set, whose graphs num-edge-list.csv sets apart",
-    **{name: name for name in ("LGL", "TGF", "DIMACS", "RDF")},
+    **{name: name for name in ("LGL", "TGF", "DIMACS", "RDF", "GEDCOM")},
 }
 UNREAD_BINARY = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file",

@@ -8,6 +8,7 @@ import numpy as np
 from netdist._core.text.cells import Splitter
 from netdist._utils import parallel
 from netdist._utils.arrays import Floats
+from netdist._utils.errors import Option
 from netdist.graph import Graph
 from netdist.graph.diagonal import settle_diagonal
 from netdist.io.errors import RowError
@@ -48,7 +49,8 @@ def read_matrix_market(data: bytes, job: Job) -> Parts:
     rows = Splitter(data, " ", "%")
     line, _, sizes, _ = next(rows, (2, 0, [], 0))
     if len(sizes) != 2 + (layout == "coordinate") or not all(map(is_count, sizes)):
-        raise RowError(line, "expected the size of the matrix")
+        advice = "; to read its rows as edges, pass ", Option("format", "edgelist")
+        raise RowError(line, "expected the size of the matrix", *advice)
     shape = n, columns = check_declared_nodes(int(sizes[0])), check_declared_nodes(int(sizes[1]))
     if n != columns and symmetry not in ("general", ""):
         raise RowError(line, f"a {symmetry} matrix must be square, not {n} by {columns}")

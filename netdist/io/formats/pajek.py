@@ -15,7 +15,9 @@ from netdist.io.sources.files import line_at
 from netdist.io.sources.limits import check_declared_nodes
 from netdist.io.tables.values import is_number
 
-_START = re.compile(rb"(?:\A|[\r\n])[ \t]*(\*(?:vertices|network)\b)", re.IGNORECASE)
+_START = re.compile(
+    rb"(?:\A|[\r\n])[ \t]*(\*(?:vertices|network|partition|vector)\b)", re.IGNORECASE
+)
 """Whatever stands above this is a title."""
 _SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
 _NODE_LISTS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
@@ -124,6 +126,7 @@ def read_pajek(data: bytes, job: Job) -> Parts:
 
 def _read_networks(data: bytes, weighted: bool) -> list[_Network]:
     networks: list[_Network] = []
+    partitions: dict[str, list[str]] = {}  # the last network's, or else those of the first
     name, values = "", None  # values: those of a list about the nodes, while it is being read
     start = _START.search(data)
     offset = start.start(1) if start else 0
@@ -132,14 +135,15 @@ def _read_networks(data: bytes, weighted: bool) -> list[_Network]:
         if word == "*network":
             name, values = " ".join(cells[1:]), None
         elif word in _NODE_LISTS:
-            values = networks[-1].partitions.setdefault(" ".join(cells[1:]), []) if networks else []
+            values = partitions.setdefault(" ".join(cells[1:]), [])
         elif values is not None:  # it has a *Vertices line of its own
             values += [] if word.startswith("*") else cells
         elif word == "*vertices":
             counts = [int(cell) for cell in cells[1:3] if is_count(cell)]
             if not counts or sum(counts[1:]) > check_declared_nodes(counts[0]):
                 raise RowError(line, "*Vertices needs the number of nodes")
-            networks.append(_Network(name, counts[0], sum(counts[1:])))
+            partitions = {} if networks else partitions
+            networks.append(_Network(name, counts[0], sum(counts[1:]), partitions=partitions))
         elif networks and word in _SECTIONS:
             networks[-1].open(word, cells[1:])
         elif word.startswith("*") or not networks:

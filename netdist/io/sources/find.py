@@ -51,8 +51,9 @@ class Finder:
     def in_folder(self, path: str) -> list[File]:
         """Its networks or, if it has none, those of the folders inside it."""
         entries = sorted(os.scandir(path), key=lambda entry: _natural(entry.name))
-        found = self.sift([File(e.path) for e in entries if e.is_file() or not os.path.exists(e)])
         folders = [e for e in entries if e.is_dir() and not e.name.startswith((".", "__"))]
+        files = [File(e.path) for e in entries if e.is_file() or not os.path.exists(e)]
+        found = self.sift(files, folders)
         if not found:
             return [file for e in folders if not e.is_symlink() for file in self.in_folder(e.path)]
         suffixes = NETWORK_SUFFIXES.union(file.suffix for file in found)
@@ -80,8 +81,11 @@ class Finder:
         members = [File(name, archive) for name in archive.members if "__MACOSX/" not in name]
         return members if len(members) == 1 else self.sift(members)
 
-    def sift(self, files: list[File]) -> list[File]:
-        neighbours, kept = Neighbours.of(files, self.outputs), []
+    def sift(self, files: list[File], folders: Iterable[os.DirEntry[str]] = ()) -> list[File]:
+        # Graphs in the folders are named after those, or after the files in them.
+        inside = (name for e in folders for name in (e.name, *glob.iglob("*", root_dir=e.path)))
+        stems = {stem for name in inside for stem in (name, File(name).stem)}
+        neighbours, kept = Neighbours.of(files, stems, self.outputs), []
         for file in sorted(files, key=lambda file: _natural(file.path)):
             if (verdict := why_skipped(file, neighbours)) is None:
                 kept += self.unpack(file)

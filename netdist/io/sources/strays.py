@@ -2,46 +2,29 @@
 
 import os
 import re
-from itertools import takewhile
 from typing import NamedTuple
 
-from netdist.io.names import MULTIPLEX_NAME, is_node_table, named_ends
+from netdist.io.names import (
+    GRAPH,
+    GROUP,
+    LAYER,
+    MULTIPLEX_NAME,
+    TIME,
+    is_node_table,
+    matching,
+    named_ends,
+)
 from netdist.io.sources.files import ARCHIVES, File
 
-NETWORK_SUFFIXES = frozenset(
-    [
-        ".graphml",
-        ".gexf",
-        ".gml",
-        ".net",
-        ".paj",
-        ".gw",
-        ".sif",
-        ".adjlist",
-        ".edgelist",
-        ".edges",
-        ".el",
-        ".ncol",
-        ".mtx",
-        ".mat",
-        ".npy",
-        ".npz",
-        ".g6",
-        ".s6",
-        ".d6",
-        ".graph6",
-        ".sparse6",
-        ".graph",
-        ".metis",
-        ".mpx",
-        ".cyjs",
-        ".orca",
-    ]
-)
+NETWORK_SUFFIXES = frozenset([
+    ".graphml", ".gexf", ".gml", ".net", ".paj", ".gw", ".sif", ".adjlist", ".edgelist", ".edges",
+    ".el", ".ncol", ".mtx", ".mat", ".npy", ".npz", ".g6", ".s6", ".d6", ".graph6", ".sparse6",
+    ".graph", ".metis", ".mpx", ".cyjs", ".orca",
+])  # fmt: skip
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".json", *ARCHIVES)
 _OTHER_SUFFIX = re.compile(
     r"\.(md|rst|pdf|docx?|pptx?|html?|png|jpe?g|gif|svg|tiff?|eps|pyc?|ipynb|r|rmd|m|sh|bat|log"
-    r"|bib|tex|ya?ml|toml|ini|cfg|db|entry|bak|tmp|lnk|url|cff|md5|sha256|nii)"
+    r"|bib|tex|ya?ml|toml|ini|cfg|db|entry|bak|tmp|lnk|url|cff|md5|sha256|nii|clu|vec|per|cls|node)"
 )
 _DOCUMENT = re.compile(
     r"(.*[\W_])?read_?me(\b|_).*|(licen[cs]e|copying|changelog)(\b|_).*|citation|makefile"
@@ -83,19 +66,22 @@ class Neighbours(NamedTuple):
     """What is known of the files that were found together."""
 
     stems: set[str]
+    folders: set[str]
+    """The names of the folders beside them, and of what lies in those."""
     networks: set[str]
     """The stems of those whose suffix is a network's."""
     has_collection: bool
-    """Whether one of them surely holds many graphs, which are not named after files."""
+    """Whether one of them seems to hold many graphs, which are not named after files."""
     n_inputs: int
     """How many of them are neither outputs nor documents."""
     outputs: set[str]
     """The real paths that the running command will write."""
 
     @classmethod
-    def of(cls, files: list[File], outputs: set[str]) -> "Neighbours":
+    def of(cls, files: list[File], folders: set[str], outputs: set[str]) -> "Neighbours":
         stems = {name for file in files for name in (file.stem, konect_name(file)) if name}
         several = any(MULTIPLEX_NAME.search(stem) or _TU_FILE.fullmatch(stem) for stem in stems)
+        several = several or (len(files) == 2 and any(map(_may_hold_several, files)))
         inputs = [
             file
             for file in (files if outputs else [])
@@ -103,7 +89,16 @@ class Neighbours(NamedTuple):
             and not (_DESCRIPTION.fullmatch(file.stem) or os.path.realpath(str(file)) in outputs)
         ]
         networks = {file.stem for file in files if file.suffix in NETWORK_SUFFIXES}
-        return cls(stems, networks, several, len(inputs), outputs)
+        return cls(stems, folders, networks, several, len(inputs), outputs)
+
+
+def _may_hold_several(file: File) -> bool:
+    """Whether this is a workbook, a bundle of arrays, or a list with a column for the graph."""
+    if file.suffix in (".xlsx", ".npz", ".g6", ".s6"):
+        return True
+    header = re.split(r"[,;\t ]", "".join(file.head().decode(errors="replace").splitlines()[:1]))
+    splits = any(matching(kind, header[:20]) for kind in (GRAPH, LAYER, TIME, GROUP))
+    return splits and named_ends(header[:20]) is not None
 
 
 def konect_name(file: File) -> str | None:
@@ -144,7 +139,8 @@ def why_skipped(file: File, neighbours: Neighbours) -> Verdict | None:
         return None
     if is_document:
         return Verdict("no network, by its name")
-    verdict = _by_content(file, head, rows, neighbours) if len(neighbours.stems) > 1 else None
+    has_company = len(neighbours.stems) > 1 or neighbours.folders
+    verdict = _by_content(file, head, rows, neighbours) if has_company else None
     if not verdict and (describes or (hints and _lists_nodes_or_prose(lines))):
         return Verdict("no network, by its name", _has_edges_beside(file, neighbours.stems))
     return verdict
@@ -204,21 +200,32 @@ def _by_content(
     firsts = [row[0].strip("\"' \r") for row in rows[1:] if len(row) > 1]
     if len(set(firsts)) < len(firsts):
         return None
-    named = list(takewhile(bool, (_named_file(first, neighbours.stems) for first in firsts)))
-    looks_ours = _ROW_PER_GRAPH.match(head) and not file.stem.isdecimal()
-    if len(named) == len(firsts) > (not looks_ours) and file.stem not in named:
-        if looks_ours or not any(map(str.isdecimal, named)):
+    looks_ours = bool(_ROW_PER_GRAPH.match(head) and not file.stem.isdecimal())
+    if not firsts and head.startswith(b","):  # the header of thousands of graphs fills the head
+        firsts, looks_ours = rows[0][1:20], not file.stem.isdecimal()
+    named = list(filter(None, (_named_file(first, neighbours) for first in firsts)))
+    is_own_node = file.stem in named or (looks_ours and file.stem in rows[0])
+    has_words = any(not name.isdecimal() for name in named)
+    if named and not is_own_node:
+        if len(named) == len(firsts) and (looks_ours or (has_words and len(named) > 1)):
             return Verdict("a table about the other files")
-    elif looks_ours and _is_only_table(file, neighbours):
+        if looks_ours and has_words:  # some of those have gone since
+            return Verdict("a table of netdist's results, it seems", 2 * len(named) >= len(firsts))
+    if looks_ours and _is_only_table(file, neighbours):
         is_output = os.path.realpath(str(file)) in neighbours.outputs
-        if neighbours.has_collection or (is_output and neighbours.n_inputs == 1):
+        is_full = rows[1:] and rows[1].count("0.0") <= 1 + len(rows[1]) // 4
+        has_source = neighbours.has_collection or (is_output and neighbours.n_inputs == 1)
+        if has_source and (is_full or is_output):
             return Verdict("a table of netdist's results, it seems", is_output)
     return None
 
 
-def _named_file(cell: str, stems: set[str]) -> str:
-    """The stem of the file that this cell names, or of one of whose graphs; else ""."""
-    return next((stem for stem in (cell, File(cell).stem, cell.split("/")[0]) if stem in stems), "")
+def _named_file(cell: str, neighbours: Neighbours) -> str:
+    """The file or folder that this cell names, or of one of whose graphs; else ""."""
+    start = cell.partition("/")[0]
+    if start in neighbours.folders or start in neighbours.stems:
+        return start
+    return stem if "." in cell and (stem := File(cell).stem) in neighbours.stems else ""
 
 
 def _is_only_table(file: File, neighbours: Neighbours) -> bool:

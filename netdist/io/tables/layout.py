@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, combinations, pairwise, product
 
 import numpy as np
 
@@ -142,15 +142,14 @@ def _with_further_heads(layout: MatrixLayout) -> MatrixLayout:
 
 
 def matching_levels(layout: MatrixLayout) -> MatrixLayout | None:
-    """With the one level of each axis that names the nodes, or else with all the inner ones."""
+    """With the one level of each axis that names the nodes, or else with several of each."""
     heads, sides = layout.heads, layout.sides
     depth = min(len(heads), len(sides))
     whole = [head for head in heads if depth == 1 or _are_distinct(["", *head[layout.first :]])]
+    choices: list[tuple[list[list[str]], tuple[int, ...]]]
     choices = [([head], (side,)) for head, side in product(whole[::-1], sides[::-1])]
-    layouts = (
-        replace(layout, heads=heads, sides=sides)
-        for heads, sides in [*choices, (list(heads[-depth:]), sides[-depth:])]
-    )
+    choices += [(list(heads[-depth:]), some) for some in combinations(sides, depth)]
+    layouts = (replace(layout, heads=heads, sides=sides) for heads, sides in choices)
     return next(filter(_labels_match, layouts), None)
 
 

@@ -194,5 +194,6 @@ def _are_default_names(labels: list[str]) -> bool:
 
 def _distinct(labels: Labels, side: str) -> Labels:
     if labels and len(set(labels)) < len(labels):
-        raise ValueError(f"two {side} have the label {Counter(labels).most_common(1)[0][0]!r}")
+        label = Counter(labels).most_common(1)[0][0]
+        raise ValueError(f"two {side} have the label {label!r}; give each node a label of its own")
     return labels

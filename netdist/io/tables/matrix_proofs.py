@@ -67,6 +67,7 @@ def _may_be_labels(layout: MatrixLayout) -> bool:
 def _is_web(layout: MatrixLayout, job: Job) -> bool:
     """Whether these are labels on both sides of a matrix, although they do not match."""
     labels, columns, cells = layout.labels, layout.names, layout.cells(layout.body[:10])
+    cells = [cell.rstrip("*%") for cell in cells]  # the reader will name such a cell
     if not all(map(is_value, cells)) or not all(labels) or _names_ends(layout):
         return False
     is_numbered = all(map(is_number, labels))

@@ -274,7 +274,9 @@ def _ask_ends(table: Table, columns: list[int], weight: int | None) -> InputErro
     labels = (
         words if len(words) > 1 else [i for i in columns if not holds_fractions(table.cells(i))]
     )
-    likely = _sharing_labels(table, labels) or list(pairwise(labels))
+    variety = {i: len(set(table.cells(i))) for i in labels}  # there are more nodes than sites
+    likely = _sharing_labels(table, labels)
+    likely = likely or sorted(pairwise(labels), key=lambda x: -min(variety[x[0]], variety[x[1]]))
     if not table.names or _sharing_labels(table, columns[:2]):
         likely = list(dict.fromkeys([(columns[0], columns[1]), *likely]))
     choices: list[Choice] = [("for those two", table.ends_options(pair)) for pair in likely[:3]]
