@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from netdist._core.graph import csr
+from netdist._core.graph import scans
 from netdist._core.graph.dense import DenseMatrix
 from netdist._utils import slabs
 from netdist._utils.arrays import Floats, Indices
@@ -350,9 +350,9 @@ def _from_clean_rows(labels: Labels, matrix: Any, directed: bool | None) -> Grap
         if not (weights.all() and np.isfinite(weights).all()):
             return None
     rows: tuple[Indices, Indices] = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32)
-    if not directed and (n_loops := csr.count_loops_if_symmetric(*rows, weights)) >= 0:
+    if not directed and (n_loops := scans.count_loops_if_symmetric(*rows, weights)) >= 0:
         return Graph(labels, *rows, weights, False, n_loops)
-    n_loops = csr.count_loops_if_canonical(*rows) if matrix.format == "csr" else -1
+    n_loops = scans.count_loops_if_canonical(*rows) if matrix.format == "csr" else -1
     return None if n_loops < 0 else Graph(labels, *rows, weights, True, n_loops)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from netdist._core.graph import csr
+from netdist._core.graph import csr, scans
 from netdist._utils import parallel
 from netdist._utils.arrays import Floats, Indices
 from netdist._utils.errors import EmptyGraphError, UnequalDirectionsError
@@ -294,7 +294,7 @@ class Graph:
         [1, 2]
         """
         if self._ends is None:
-            return csr.list_edges(self._indptr, self._indices, self.n_edges, self._directed)
+            return scans.list_edges(self._indptr, self._indices, self.n_edges, self._directed)
         if len(self._ends[0]) == self.n_edges:
             return self._ends[0].copy(), self._ends[1].copy()
         return rows.without_repeats(self._ends, self._directed)
@@ -355,7 +355,7 @@ class Graph:
 
     def is_symmetric(self) -> bool:
         """Whether every arc has an opposite one of exactly its weight."""
-        return csr.count_loops_if_symmetric(*self._rows) >= 0
+        return scans.count_loops_if_symmetric(*self._rows) >= 0
 
     def rebuilt(self, weights: Floats | None, *, directed: bool) -> Graph:
         """The same rows with other :attr:`weights` or direction. Trusts its arguments."""
@@ -624,7 +624,7 @@ class Graph:
         if ends is not None:
             kept = arcs[rows.find_arcs(self._indptr, self._indices, ends)]
             ends = ends[0][kept], ends[1][kept]
-        n_loops = self._n_loops and csr.count_loops_if_canonical(*left[:2])
+        n_loops = self._n_loops and scans.count_loops_if_canonical(*left[:2])
         return Graph(self._labels, *left, self._directed, n_loops, ends, self._types)
 
     def _with_nodes(self, kept: NDArray[np.bool_]) -> Graph:

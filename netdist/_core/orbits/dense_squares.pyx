@@ -57,6 +57,8 @@ cdef class DenseSquareCounter(Worker):
         cdef int64_t x, p, q, depth, low = self.matrix.first + block * LANES
         describe_nodes(self.census, low if block else 0, low + LANES)
         for x in range(max(self.matrix.first, 0), low + LANES):
+            if x % LANES == 0 and self.interrupted():
+                return
             depth = sum_lanes(sets, rows.indices + rows.indptr[x], degree(rows, x), planes)
             self.credit_pairs(x, planes, depth, low)
         for x in range(max(low, 0), low + LANES):  # each was paired with itself too

@@ -76,7 +76,7 @@ cdef class SquareCounter(Worker):
         self.footprint += most * (sizeof(int32_t) + sizeof(uint32_t))
         self.wedges = <uint32_t*>self.zeros(self.size, sizeof(uint32_t))
         self.starts = <int32_t*>self.zeros(BATCH + d, sizeof(int32_t))
-        self.ends = <int32_t*>self.zeros(most, sizeof(int32_t))
+        self.ends = <int32_t*>self.empty(most, sizeof(int32_t))
         self.before = <uint32_t*>self.empty(most, sizeof(uint32_t))
         self.tops_only = tops_only
         if lead is None and not tops_only and census.size >= 4:
