@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from netdist._core.pairwise.heaps import offer_tile
 from netdist._utils import parallel
 from netdist._utils.arrays import FLOAT_BYTES, Counts, Floats
 from netdist._utils.checks import check_count
@@ -23,8 +24,8 @@ from netdist.methods import Method, MethodLike, get_method
 if TYPE_CHECKING:
     import pandas
 
-TILE = 1024
-"""The most graphs a side in the part of the matrix that is held at one time."""
+TILE = 1536
+"""The most graphs a side in the part of the matrix that is held. Methods' blocks divide it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -146,44 +147,16 @@ def nearest(
         if k > (candidates := len(columns.names) - (others is None)):
             raise ValueError(f"k is {k}, but there are only {candidates} graphs to choose from")
         chosen = chosen.fit(signatures)
-        best = _search(chosen, chosen.stack(signatures), len(rows.names), k)
-    completeness.check(chosen, best.distances)
-    return Neighbors(best.indices, best.distances, rows.names, columns.names, chosen)
+        indices, distances = _search(chosen, chosen.stack(signatures), len(rows.names), k)
+    completeness.check(chosen, distances)
+    return Neighbors(indices, distances, rows.names, columns.names, chosen)
 
 
-class _Best:
-    """The k least pairs of a distance and an index that each row has been offered."""
-
-    def __init__(self, n: int, k: int) -> None:
-        require_memory(
-            2 * FLOAT_BYTES * n * k, f"{k:,} neighbours of {n:,} graphs", "Ask for fewer."
-        )
-        self.distances = np.full((n, k), np.inf)
-        self.indices = np.full((n, k), np.iinfo(np.int64).max)
-
-    def offer(self, tile: Floats, top: int, left: int) -> None:
-        """Take a tile of the matrix, in which NaN is no candidate. A row's tiles come in order."""
-        rows = slice(top, top + len(tile))
-        distances, indices = self.distances[rows], self.indices[rows]
-        n, k = distances.shape
-        if left:  # a tie cannot displace an earlier index, unless a place is still empty
-            bound = distances[:, -1:]
-            new = tile <= bound if np.isinf(bound).any() else tile < bound
-        else:
-            place = min(k, tile.shape[1]) - 1
-            new = tile <= np.fmin(np.partition(tile, place, axis=1)[:, place, None], np.inf)
-        i, j = np.nonzero(new)
-        row = np.concatenate([np.repeat(np.arange(n), k), i])
-        distance = np.concatenate([distances.ravel(), tile[i, j]])
-        index = np.concatenate([indices.ravel(), j + left])
-        order = np.lexsort((index, distance, row))
-        kept = order[np.searchsorted(row[order], np.arange(n))[:, None] + np.arange(k)]
-        distances[:], indices[:] = distance[kept], index[kept]
-
-
-def _search(method: Method[Any], stack: Any, n: int, k: int) -> _Best:
+def _search(method: Method[Any], stack: Any, n: int, k: int) -> tuple[Counts, Floats]:
     """The neighbours of the first n entries of a stack: among the rest, or else each other."""
-    best, square = _Best(n, k), n == len(stack)
+    require_memory(5 * FLOAT_BYTES * n * k, f"{k:,} neighbours of {n:,} graphs", "Ask for fewer.")
+    distances, indices = np.full((n, k), np.inf), np.full((n, k), np.iinfo(np.int64).max)
+    square = n == len(stack)
     rows, columns = (stack, stack) if square else (stack[:n], stack[n:])
     tops, lefts = range(0, n, TILE), range(0, len(columns), TILE)
     corners = ((top, left) for top in tops for left in lefts if left >= top or not square)
@@ -194,7 +167,6 @@ def _search(method: Method[Any], stack: Any, n: int, k: int) -> _Best:
         tile = compare_slices(method, side, other, len(stack))
         if other is side:
             np.fill_diagonal(tile, np.nan)
-        elif square:
-            best.offer(tile.T, left, top)
-        best.offer(tile, top, left)
-    return best
+        offer_tile(tile, top, left, square and other is not side, distances, indices)
+    order = np.lexsort((indices, distances))
+    return np.take_along_axis(indices, order, 1), np.take_along_axis(distances, order, 1)
