@@ -27,6 +27,11 @@ class Squares:
         """The true length of what the scaling has made a length of 1."""
         return self._largest ** (self._power / 2) * self.total**0.5
 
+    @property
+    def is_held(self) -> bool:
+        """Whether :meth:`whole` costs nothing."""
+        return self._whole is not None
+
     def whole(self) -> Floats:
         if self._whole is not None:
             return self._whole

@@ -15,6 +15,8 @@ from netdist.inference.permutation import TIE, empirical_p, map_shuffles, unshuf
 
 # The two members of a pair are equally far from their centroid, whatever the spread.
 LEAST_MEMBERS = 3
+# Where no group has a larger share of the graphs, a product would mostly multiply by zero.
+SMALL_SHARE = 0.1
 
 
 def effect(squares: Squares, codes: Counts) -> Effect:
@@ -44,17 +46,31 @@ def p_value(
 
 def _shares(squares: Squares, codes: Counts, shuffles: Counts) -> Floats:
     """R² for each shuffle, in which graph ``shuffle[i]`` takes the label of i."""
-    n, sizes = len(codes), np.bincount(codes)
+    sizes = np.bincount(codes)
     averaging = np.eye(len(sizes))[codes] / sizes
-    batch = np.arange(len(shuffles))[:, None]
-    members = np.zeros((len(shuffles), len(sizes), n))
-    members[batch, codes, shuffles] = 1 / sizes[codes]
-    to_members = squares.times(members.reshape(-1, n)).reshape(members.shape)[
-        batch, codes, shuffles
-    ]
+    by_lookup = squares.is_held and sizes.max() <= SMALL_SHARE * len(codes)
+    to_members = (_by_lookup if by_lookup else _by_product)(squares, codes, shuffles) / sizes[codes]
     to_centroid = to_members - (to_members @ averaging)[:, codes] / 2
     # A small group lies nearer to its own centroid: Stier et al., Ecology 94, 1057 (2013).
     radii = np.sqrt(to_centroid.clip(0) * (sizes / np.maximum(sizes - 1, 1))[codes])
     radii -= radii.mean(axis=1, keepdims=True)
     total = np.square(radii).sum(axis=1)
     return np.square(radii @ averaging) @ sizes / np.where(total > TIE, total, np.inf)
+
+
+def _by_product(squares: Squares, codes: Counts, shuffles: Counts) -> Floats:
+    """For each shuffle and label: the sum of the squares from its graph to its group."""
+    members = np.zeros((len(shuffles), codes.max() + 1, len(codes)))
+    own = np.arange(len(shuffles))[:, None], codes, shuffles
+    members[own] = 1
+    return squares.times(members.reshape(-1, len(codes))).reshape(members.shape)[own]
+
+
+def _by_lookup(squares: Squares, codes: Counts, shuffles: Counts) -> Floats:
+    """The same for many small groups, from just the distances within them."""
+    sums, whole = np.empty(shuffles.shape), squares.whole()
+    for code in range(codes.max() + 1):
+        graphs = shuffles[:, codes == code]
+        within = whole.take(graphs[:, :, None] * len(codes) + graphs[:, None, :])
+        sums[:, codes == code] = np.einsum("ijk->ij", within)
+    return sums

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.spatial.distance import cdist
 import netdist as nd
 from netdist._utils.errors import NetdistWarning
 from netdist.compare import squares
-from netdist.inference import permanova
+from netdist.inference import dispersion, permanova
 
 
 def gaps(points):
@@ -167,6 +168,17 @@ def test_energy_is_the_two_sample_energy_distance(rng):
     test = nd.group_test(gaps([*x, *y]), [0] * 12 + [1] * 18, statistic="energy")
     between = 12 * 18 / 30 * stats.energy_distance(x, y) ** 2 / 2
     assert test.effect_size == pytest.approx(between / (gaps([*x, *y]).sum() / 60))
+
+
+def test_the_spreads_of_many_small_groups_are_looked_up(rng, monkeypatch):
+    d, labels = gaps(rng.normal(size=(60, 3))), [f"site {i % 14}" for i in range(60)]
+    test = partial(nd.group_test, d, labels, statistic="dispersion", permutations=199)
+    with monkeypatch.context() as patch:
+        patch.setattr(dispersion, "SMALL_SHARE", 0)
+        expected = test()
+    monkeypatch.delattr(dispersion, "_by_product")
+    assert test().p_value == expected.p_value
+    assert test().statistic == pytest.approx(expected.statistic)
 
 
 def test_dispersion_is_levene_for_points_on_a_line(rng):
