@@ -26,6 +26,7 @@ CLEAN = "source,target,weight\na,b,0.5\nb,c,2\nc,d,3\n"
         "a\t\tb\nb\t\tc\nc\t\td\n",
         "a, b\nb, c\nc, d\n",
         "a|b\nb|c\nc|d\n",
+        '""\na,b\nb,c\nc,d\n',
         "# a note\n% another, with a comma\na;b\n# between\nb;c\nc;d\n",
         "a,b,\nb,c,\n,,\nc,d,\n",
         ",,a,b\n,,b,c\n,,c,d\n",

@@ -52,7 +52,8 @@ class Sample:
         """The cells of a last comment such as "# source target weight", if it is as wide."""
         for line in self.preamble[-1:]:
             text = line.replace('"', "").lstrip(self.comments).lstrip(" ")
-            for delimiter in (self.delimiter, " ") if line.lstrip('"')[0] in self.comments else ():
+            is_comment = line.lstrip('"').startswith(tuple(self.comments))
+            for delimiter in (self.delimiter, " ") if is_comment else ():
                 for _, _, cells, _ in Splitter(text.encode(), delimiter, ""):
                     is_set_apart = delimiter != " " or named_ends(cells)
                     widths = self.rows[0].width, len(self.rows[0].cells)
