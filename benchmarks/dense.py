@@ -48,7 +48,7 @@ def flat(stack: np.ndarray) -> np.ndarray:
 
 
 def norms(bench: Bench) -> None:
-    inputs = stacks((500, 100), (871, 111), (200, 200))
+    inputs = stacks((300, 50), (300, 100), (500, 100), (871, 111), (200, 200), (100, 400))
     peer = {"scikit-learn": lambda stack: Call(partial(euclidean_distances, flat(stack)), close)}
     bench.ratios("`euclidean`", inputs, whole_call("euclidean"), peer, every=1)
     inputs = stacks((300, 100))

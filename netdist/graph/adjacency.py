@@ -111,8 +111,8 @@ def from_frame(frame: Any, directed: bool | None, **options: Any) -> Graph:
     values = frame.to_numpy()
     if values.dtype == object:  # as nullable columns give, whose NA is no float
         values = np.where(frame.isna(), np.nan, values)
-    rows = distinct_labels(_matching_level(frame.index, frame.columns))
-    columns = distinct_labels(_matching_level(frame.columns, frame.index))
+    rows = distinct_labels(_matching_level(frame.index, frame.columns).tolist())
+    columns = distinct_labels(_matching_level(frame.columns, frame.index).tolist())
     is_crosstab = frame.index.name is not None and frame.columns.name is not None
     if is_crosstab:  # or a pivot table, which has NaN for the pairs that never met
         options["bipartite"] = bool(options.get("bipartite"))

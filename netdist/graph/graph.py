@@ -72,7 +72,7 @@ class Graph:
             weights = None
         for array in (indptr, indices, weights):
             if array is not None:
-                array.setflags(False)  # write; by name it takes twice as long
+                array.setflags(False)  # type: ignore[call-arg]  # write=False is thrice as slow
         self._labels = labels
         self._indptr, self._indices, self._weights = indptr, indices, weights
         self._directed = directed
