@@ -9,7 +9,7 @@ wait for the last, so loops store a running total under u, and take the differen
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memchr, memcpy, memset
 
 from netdist._core.base.intrinsics cimport fetch_add, kernel_t, popcount, prefetch
 from netdist._core.orbits.apexes cimport Apex, Finder, find_apexes, finder_init
@@ -62,6 +62,8 @@ cdef class TriangleCounter(Worker):
         self.matrix = <uint64_t*>self.empty(k * words_for(k), sizeof(uint64_t))
         self.twice = <uint64_t*>self.zeros(k, sizeof(uint64_t))
         self.running = <uint64_t*>self.zeros(k, sizeof(uint64_t))
+        if census.has_few_triangles and memchr(census.in_triangle, True, self.size) == NULL:
+            self.size = 0
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
         count_triangles[self.level](<void*>self, start, stop)
