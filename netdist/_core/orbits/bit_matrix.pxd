@@ -14,6 +14,6 @@ cdef class BitMatrix(Arena):
     cdef lanes_t* sets   # block by block, a row for each node
 
 
-cdef inline const uint64_t* column_word(BitMatrix matrix, int64_t word) noexcept nogil:
+cdef inline const uint64_t* column_word(BitMatrix matrix, uint64_t word) noexcept nogil:
     """This word of row 0. That of row v lies ``v * WORDS`` further on."""
     return <uint64_t*>(matrix.sets + word // WORDS * matrix.n_rows) + word % WORDS

@@ -175,6 +175,8 @@ cdef class DiamondCounter(Worker):
             self.node_cliques[star.heads[star.n_lower + i]] += (twice[i] + own) // 2
             twice[i] = 0
             total += own
+            if words > 16 and self.interrupted():
+                return
         self.node_cliques[star.r] += total // 3
 
 
