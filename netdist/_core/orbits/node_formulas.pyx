@@ -12,7 +12,9 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from netdist._core.base.intrinsics cimport prefetch
 from netdist._core.orbits.census cimport Census, Edge, Nearby, Node, choose2, collect_edge
 from netdist._core.orbits.ranked cimport AHEAD, CACHED_NODES, Rows
-from netdist._core.orbits.rows cimport BLOCK, Output, Solver, choose3, choose4, count_t
+from netdist._core.orbits.rows cimport (
+    BLOCK, Output, Solver, choose3, choose4, count_t, prefetch_row,
+)
 from netdist._core.base.worker cimport Worker
 
 
@@ -79,6 +81,8 @@ cdef class NodeSolver(Solver):
         cdef Rows rows = self.census.graph.rows
         for lane in range(count):
             self.rows[lane] = self.census.graph.original[first + lane]
+            if self.census.graph.is_relabelled:
+                prefetch_row(self.output, self.rows[lane])
             self.degrees[lane] = self.census.nearby[first + lane].degree
             _formulas(self.census, rows, first + lane, self.block + lane)
 

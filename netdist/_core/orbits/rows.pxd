@@ -1,5 +1,6 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from netdist._core.orbits.ranked cimport prefetch_run
 from netdist._core.orbits.census cimport choose2, exact_third
 from netdist._core.base.worker cimport Arena, Worker
 
@@ -55,6 +56,13 @@ cdef class Solver(Worker):
 
     cdef void fill(self, int64_t first, int count) noexcept nogil
     cdef void fill_rounded(self, int64_t item, int lane) noexcept nogil
+
+
+cdef inline void prefetch_row(Output output, int64_t row) noexcept nogil:
+    """A relabelled graph's rows are written in no order, so each is asked for ahead."""
+    cdef int64_t at, size = output.width * output.itemsize
+    for at in range(4, size, 128):  # a run from such a place spans two cache lines
+        prefetch_run(output.data + row * size + at)
 
 
 # The first argument of these only picks the type.

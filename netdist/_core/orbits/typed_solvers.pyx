@@ -10,7 +10,7 @@ from libc.string cimport memset
 from netdist._core.base.intrinsics cimport kernel_t, prefetch
 from netdist._core.base.worker cimport Worker
 from netdist._core.orbits.ranked cimport Rows, degree
-from netdist._core.orbits.rows cimport BLOCK, Output, Solver, count_t
+from netdist._core.orbits.rows cimport BLOCK, Output, Solver, count_t, prefetch_row
 from netdist._core.orbits.typed cimport TypedCensus
 from netdist._core.orbits.typed_formulas cimport (
     Sums, Tables, add_centred, add_over_edges, add_over_neighbours, add_over_triangles,
@@ -108,6 +108,7 @@ cdef class TypedSolver(Solver):
         if first >= self.result.n_rows:
             return
         for v in range(first, min(first + self.n_fields, self.result.n_rows)):
+            prefetch_row(self.result, self.typed.census.graph.original[v])
             _add_node(self, v, (v - first) * (WORD_BITS // self.n_fields), self.block + lane)
         spread(self.sums, &self.tables, self.typed.size, self.block + lane)
 
