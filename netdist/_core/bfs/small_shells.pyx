@@ -42,7 +42,8 @@ cdef class SmallShellWorker(Worker):
     cdef inline void visit(self, int64_t first, int64_t n, int words) noexcept nogil:
         cdef Balls* balls = &self.balls
         cdef int64_t v
-        balls_start(balls, &self.indptr[0], &self.indices[0], first, n, words)
+        cdef const int32_t* indices = &self.indices[0] if self.indices.shape[0] else NULL
+        balls_start(balls, &self.indptr[0], indices, first, n, words)
         while self.paths.shape[0] or balls.radius < self.sizes.shape[0]:
             if not balls_grow(balls, words):
                 return

@@ -91,7 +91,7 @@ cdef class GramWorker(Worker):
     cdef inline void sum_common(
         self, int64_t row, int64_t strip, const Term* term, const Term* end
     ) noexcept nogil:
-        cdef const double* table = &self.strips[strip, 0, 0]
+        cdef const double* table = &self.strips[strip, 0, 0] if term < end else NULL
         cdef int64_t width = min(<int64_t>LANES, self.out.shape[1] - strip * LANES)
         cdef double last[LANES]  # the last strip may reach past the row
         cdef double* out = &self.out[row, strip * LANES]
@@ -103,6 +103,8 @@ cdef class GramWorker(Worker):
             memcpy(out, last, width * sizeof(double))
 
     cdef inline void add_rare(self, int64_t row) noexcept nogil:
+        if not self.graphs.shape[0]:
+            return
         cdef const int32_t* graphs = &self.graphs[0]
         cdef const double* others = &self.column_counts[0]
         cdef double* out = &self.out[row, 0]

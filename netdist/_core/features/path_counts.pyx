@@ -94,7 +94,7 @@ cdef class PathCounter(Worker):
 
     cdef inline int64_t spread(self, int64_t width) noexcept nogil:
         """Send the frontier's sources along its arcs. Returns how many nodes are then queued."""
-        cdef const int32_t* indices = &self.indices[0]
+        cdef const int32_t* indices = &self.indices[0] if self.indices.shape[0] else NULL
         cdef int64_t i, arc, n_queued = 0
         cdef Visit visit
         for i in range(width):

@@ -62,8 +62,9 @@ cdef Round unpack(arrays) except *:
     cdef const int32_t[::1] indptr, indices, before, after
     cdef const uint64_t[::1] slots
     indptr, indices, before, after, slots = arrays
+    cdef const int32_t* heads = &indices[0] if indices.shape[0] else NULL
     return Round(
-        &indptr[0], &indices[0], &before[0], <int32_t*>&after[0], <Slot*>&slots[0], len(slots) - 1
+        &indptr[0], heads, &before[0], <int32_t*>&after[0], <Slot*>&slots[0], len(slots) - 1
     )
 
 

@@ -133,7 +133,8 @@ cdef class BallSearch(Worker):
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
         cdef int64_t v, u, arc, arcs, n_arcs = self.indices.shape[0]
-        cdef Rows rows = Rows(&self.indptr[0], &self.indices[0], NULL, n_arcs)
+        cdef const int32_t* indices = &self.indices[0] if n_arcs else NULL
+        cdef Rows rows = Rows(&self.indptr[0], indices, NULL, n_arcs)
         cdef double total
         for v in range(start, stop):
             total = arcs = 0
