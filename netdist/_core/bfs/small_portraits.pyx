@@ -58,7 +58,8 @@ cdef class SmallPortraitWorker(Worker):
 
     cdef inline void visit(self, int64_t first, int64_t n, int words) noexcept nogil:
         cdef int64_t v, size, largest = 1
-        balls_start(&self.balls, &self.indptr[0], &self.indices[0], first, n, words)
+        cdef const int32_t* indices = &self.indices[0] if self.indices.shape[0] else NULL
+        balls_start(&self.balls, &self.indptr[0], indices, first, n, words)
         self.nodes_by_size[1] = n
         while largest:
             for size in range(largest + 1):

@@ -61,7 +61,7 @@ cdef class Solver(Worker):
 cdef inline void prefetch_row(Output output, int64_t row) noexcept nogil:
     """A relabelled graph's rows are written in no order, so each is asked for ahead."""
     cdef int64_t at, size = output.width * output.itemsize
-    for at in range(4, size, 128):  # a run from such a place spans two cache lines
+    for at in range(0, size, 64):  # by cache line
         prefetch_run(output.data + row * size + at)
 
 
