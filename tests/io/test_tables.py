@@ -177,6 +177,7 @@ def test_ambiguity_names_the_option_that_settles_it(read, text, options, expecte
         ("name,age,sex\nAl,3,m\nBo,4,f\n", "which columns hold the nodes"),
         ("plant,bee,fly\na,1,0\nb,0,1\nc,1,1\n", "bipartite=True"),
         ("source,target\n", "no edges"),
+        ("id,source,target\n7,,\n", "columns of nodes are empty"),
         ("# nothing\n", "no rows"),
         ("a,b,c,d,e,f\n", "one row"),
     ],

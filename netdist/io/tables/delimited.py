@@ -101,6 +101,8 @@ def _read_list(sample: Sample, job: Job) -> Parts:
     tags = tuple(i for i in (chosen.by, chosen.direction) if i is not None)
     words, codes, weights = _read_columns(sample, body, chosen, tags, header, width, job)
     labels, ends = words[0], codes[: len(chosen.ends)]
+    if not ends.size:
+        raise ValueError("its columns of nodes are empty")
     if len(ends) == 1:
         labels, ends = _split_cytoscape_names(labels, ends[0])
     doubts.check_comments(sample, body[0], labels, width, header, job)
