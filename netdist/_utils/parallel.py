@@ -35,8 +35,10 @@ W = TypeVar("W", bound=Worker)
 MIN_THREADED_SECONDS = 4e-4
 # The share of memory that the helpers' private copies of a pass's tallies may take.
 TALLY_SHARE = 0.25
-# A call shorter than this takes no helper. After it, each pass asks for them almost at once.
+# A call shorter than this asks for no helper. After it, each pass asks almost at once.
 WARM_UP_SECONDS = 1e-3
+# A call that will end sooner than this would lose by starting and ending a thread.
+SHORTEST_SHARED_SECONDS = 2.5e-3
 FIRST_POLL_SECONDS = 4e-5
 BUSY_POLL_SECONDS = 5e-3  # while no thread is spare
 # A helper must save more than it costs: waking it, and clearing and merging its tallies.
@@ -228,6 +230,8 @@ def _reinforce(team: _Team, workers: list[W], new_worker: Callable[[], W], start
     team.report(claimed := lead.claimed)
     # Items differ in cost, so a pass that has already run long is not taken to be nearly over.
     time_left = max(elapsed * (lead.size - claimed) / max(claimed, 1), elapsed / 2)
+    if started + elapsed + time_left < team.session.started + SHORTEST_SHARED_SECONDS:
+        return
     worthwhile = time_left // (HELPER_SECONDS + TALLY_SECONDS_PER_BYTE * lead.footprint)
     most = min(len(team.helpers) + lead.size - claimed, worthwhile)
     if most > len(team.helpers) and lead.footprint > SMALL_BYTES:

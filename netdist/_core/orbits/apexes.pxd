@@ -28,7 +28,7 @@ cdef inline int finder_init(Finder* finder, RankedGraph graph, Worker worker) ex
     finder.near = <uint16_t*>worker.empty(most, sizeof(uint16_t))
     finder.shift = <int32_t*>worker.empty(k, sizeof(int32_t))
     finder.hits = <int32_t*>worker.empty(most, sizeof(int32_t))
-    worker.footprint += most * (sizeof(Apex) + 2 * sizeof(int32_t) + sizeof(uint16_t))
+    worker.footprint += graph.n * sizeof(uint16_t)  # of the rest, a node touches only its share
     return 0
 
 

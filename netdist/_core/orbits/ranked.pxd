@@ -30,6 +30,7 @@ cdef class RankedGraph(Arena):
     cdef readonly int32_t n, n_arcs, max_degree
     cdef readonly bint is_relabelled
     cdef int32_t max_higher   # at least the most higher neighbours of any node; under 2^16
+    cdef int32_t low_arcs     # at most the arcs out of all but the ``max_degree`` largest nodes
     cdef Rows rows, given     # ``given`` has the input's numbering, and no ``higher``
     cdef int32_t* rank        # the node that an input node became
     cdef int32_t* original    # and back
@@ -47,7 +48,7 @@ cdef inline int32_t degree(Rows rows, int64_t v) noexcept nogil:
 
 cdef inline size_t most_wedges(RankedGraph graph) noexcept:
     """A bound on the paths of two edges from any one node."""
-    return min(<size_t>graph.max_degree * graph.max_degree, <size_t>graph.n_arcs)
+    return min(<size_t>graph.max_degree * graph.max_degree, <size_t>graph.n_arcs - graph.low_arcs)
 
 
 cdef inline int32_t lower_bound(Rows rows, int32_t v, int32_t head) noexcept nogil:

@@ -80,6 +80,7 @@ cdef class RankedGraph(Arena):
                 d = degree(self.given, v)
                 self.rank[v], self.original[first[d]] = first[d], v
                 first[d] += 1
+        self.low_arcs = indptr[self.n - self.max_degree]
         return 0
 
     cdef int order_by_search(self) except -1:

@@ -73,7 +73,7 @@ cdef class SquareCounter(Worker):
             self.arc_squares = <uint32_t*>self.tally(
                 census.arc_squares, arcs + RUN, sizeof(uint32_t)
             )
-        self.footprint += most * (sizeof(int32_t) + sizeof(uint32_t))
+        self.footprint += self.size * sizeof(uint32_t)
         self.wedges = <uint32_t*>self.zeros(self.size, sizeof(uint32_t))
         self.starts = <int32_t*>self.zeros(BATCH + d, sizeof(int32_t))
         self.ends = <int32_t*>self.empty(most, sizeof(int32_t))
