@@ -10,7 +10,8 @@ _EDGES = [
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "tgt"),
     ("src", "trg"), ("source", "destination"), ("ego", "alter"), ("bait", "prey"),
     ("head", "tail"), ("row", "col"), ("row", "column"), ("quelle", "ziel"), ("von", "nach"),
-    ("origen", "destino"), ("u", "v"), ("i", "j"),
+    ("origen", "destino"), ("origem", "destino"), ("desde", "hasta"),
+    ("u", "v"), ("i", "j"),
 ]  # fmt: skip
 _ARCS = [
     ("regulator", "target"), ("regulator", "regulated"), ("regulator", "gene"), ("tf", "target"),
@@ -27,7 +28,7 @@ _ARCS = [
 _IN_COLUMN_ORDER = {"head", "predator", "resource"}
 """Authors differ on which way these run."""
 _THING = (
-    r"(?:node|vertex|gene|protein|interactor|actor|neuron|region|roi|species|user|author|person"
+    r"(?:node|vertex|vertice|gene|protein|interactor|actor|neuron|region|roi|species|user|author|person"
     r"|character|item|entity|name|symbol|label|id|uniprot|entrez|var|level|col|column|index|idx"
     r"|paper|patent|station|airport|country|city|zone|cell|account|identifier|case)"
 )
@@ -53,7 +54,8 @@ NO_WEIGHT = re.compile(
     r"|kind|cluster|community|module|chapter|colou?r"
 )
 """Columns of numbers that measure no edge's strength."""
-DIRECTION = re.compile(r"type|directed|direction|edgetype")
+IS_DIRECTED = re.compile(r"(is)?directed|direcionado|dirigido|gerichtet")
+DIRECTION = re.compile(rf"type|direction|edgetype|{IS_DIRECTED.pattern}")
 REGULATION = re.compile(r"(activat|repress|inhibit|stimulat)(ion|or|es|s)|(up|down)regulat\w+")
 """What one gene does to another, in a column beside them."""
 ITEM = re.compile(r"(item|movie|film|product|book|song|artist|event|disease)(id)?")
@@ -62,7 +64,7 @@ ANNOTATION = re.compile(r"abundance|num(bers?)?of\w+|indiv|frequencyofoccurr?enc
 """What the Web of Life adds to a table about the species of the other side."""
 MULTIPLEX_NAME = re.compile(r"multi[-_]?(plex|layer)", re.IGNORECASE)
 _NODE_TABLE = re.compile(
-    r"((node|vertex)?id|node|index|number|code),(name|label)(,|$)|node(id)?,(type|group|class|x)\b"
+    r"((node|vertex)?id|node|index|number|code),(name|label)(,|$)|node(id)?,(type|group|class|x|degree\w*)\b"
 )
 
 

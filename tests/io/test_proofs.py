@@ -6,6 +6,7 @@ import re
 import shlex
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -99,6 +100,12 @@ HALF = "0 2 3\n0 0 4\n0 0 0\n"
         ("origin_junction,destination_junction,kind,note\na,b,x,y\n", "a>b"),
         ("from,to,travel_time\na,b,2\nb,c,3\n", "a-b:2 b-c:3"),
         ("*Partition p\n*Vertices 2\n1\n2\n*Network n\n*Vertices 2\n*Arcs\n1 2\n", "1>2"),
+        ('{"edges": [{"from": "a", "to": "b"}]}', "a-b"),
+        (
+            '{"graphs": [{"nodes": {"a": {}, "b": {}, "c": {}}, '
+            '"edges": [{"source": "a", "target": "b"}]}]}',
+            "a>b c",
+        ),
         ("tail,head\na,b\n", "a-b"),
         ("consumer,resource\na,b\n", "a>b"),
         ("a b Activation\nb c Repression\n", "a>b b>c"),
@@ -179,6 +186,11 @@ def test_a_table_proves_its_reading(read, read_many, text, expected):
             {"format": "edgelist"},
             "2-1 3-2",
         ),
+        ("from,to\n#a,#b\n#b,#c\nx,y\n", {"comments": ""}, "#a-#b #b-#c x-y"),
+        ("#a #b\n#b #c\n#c #d\nx y\n", {"comments": ""}, "#a-#b #b-#c #c-#d x-y"),
+        ("#a #b\r#b #c\r", {"comments": ""}, "#a-#b #b-#c"),
+        ("".join(f"a {x} {t}\n" for t, x in enumerate("bc" * 6, 1)), {"weight": None}, "a-b a-c"),
+        ("".join(f"a {x} {2005 - ord(x) % 3}\n" for x in "bc" * 6), {"weight": None}, "a-b a-c"),
         ("70 1 2\n70 2 3\n70 1 2\n", ends(2, 3), "1-2 2-3"),
         (
             ",,E,W,W\n,,a,a,b\nN,c,1,0,1\nS,c,0,1,0\n",
@@ -482,3 +494,20 @@ def test_the_margins_of_a_crosstab_are_no_nodes():
 def test_a_star_of_significance_is_named(read):
     with pytest.raises(ValueError, match=r"line 2: '0.4\*\*' in column 3"):
         read(";1;2;3;4\n1: a;1;0.4**;0.2;0\n2: b;;1;0.5*;0\n3: c;;;1;0\n4: d;;;;1\n")
+
+
+def test_a_list_that_is_sorted_by_weight_is_no_series_in_time(read):
+    assert read("".join(f"a n{i} {1 + i // 3}\n" for i in range(12))).endswith("a-n11:4")
+
+
+def test_the_places_of_the_nodes_are_no_second_graph(tmp_path):
+    np.savez(
+        tmp_path / "g.npz", A=np.eye(3)[::-1] - np.diag([0, 1, 0]), xy=[[1, 2], [3, 4], [5, 6]]
+    )
+    assert describe(nd.read(tmp_path / "g.npz")) == "0-2 1"
+
+
+def test_a_bare_table_of_nodes_is_known_by_the_edges_beside_it(tmp_path):
+    write(tmp_path, "town_edge.csv", "1,2\n2,3\n")
+    write(tmp_path, "town_node.csv", "1,1\n2,1\n3,2\n")
+    assert list(nd.read_collection(tmp_path)) == ["town_edge"]

@@ -40,7 +40,12 @@ def from_variables(arrays: dict[str, Any], job: Job, name_one: bool) -> Parts:
     """The graphs among named arrays. ``name_one`` is whether an only one keeps its name."""
     tables = [key for key, a in arrays.items() if a.ndim > 1 and a.dtype.kind in "biuf"]
     asked = [key for key in tables if f"{job.options.part}/".startswith(f"{key}/")]
-    square = [key for key in tables if _is_square(arrays[key].shape) or _lists_edges(arrays[key])]
+    square = [key for key in tables if _is_square(arrays[key].shape)]
+    # Beside a matrix, two columns of whole numbers are as often the places of its nodes.
+    lists = [
+        key for key in tables if _lists_edges(arrays[key]) and ("edge" in key.lower() or not square)
+    ]
+    square = [key for key in tables if key in square or key in lists]
     keys = asked or (square if not job.options.bipartite else []) or tables
     if not keys:
         raise ValueError("it holds no matrix")

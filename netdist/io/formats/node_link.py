@@ -11,6 +11,8 @@ from netdist.io.errors import RowError
 from netdist.io.formats.records import Attributes, Records, to_parts
 from netdist.io.parsed import Job, Parts
 
+_ENDS = ("source", "target", "from", "to")
+
 
 def read_json(data: bytes, job: Job) -> Parts:
     job.report.format = "JSON"
@@ -24,10 +26,10 @@ def read_json(data: bytes, job: Job) -> Parts:
     first = whole[0] if isinstance(whole, list) and whole else None
     if isinstance(first, dict) and "data" in first and not _is_graph(first):
         whole = {"elements": whole}
-    elif isinstance(first, dict) and first.keys() >= {"source", "target"}:  # pandas' records
-        edges = list(map(_attributes, whole))
-        ends = (edge[end] for edge in edges for end in ("source", "target") if end in edge)
-        whole = {"nodes": list(dict.fromkeys(ends)), "edges": edges}
+    elif _lists_edges(whole):  # pandas' records
+        whole = {"edges": whole}
+    elif isinstance(whole, dict) and isinstance(whole.get("graphs"), list):  # JSON Graph Format
+        whole = whole["graphs"]
     if _is_graph(whole):
         found = {"": whole}
     else:
@@ -43,11 +45,19 @@ def read_json(data: bytes, job: Job) -> Parts:
 
 def _is_graph(value: Any) -> bool:
     keys = value.keys() if isinstance(value, dict) else set()
-    return "elements" in keys or ("nodes" in keys and not keys.isdisjoint(["links", "edges"]))
+    lists = (value[key] for key in ("links", "edges") if key in keys)
+    return "elements" in keys or any("nodes" in keys or _lists_edges(x) for x in lists)
+
+
+def _lists_edges(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and len(first.keys() & _ENDS) == 2
 
 
 def _to_records(name: str, graph: dict[str, Any]) -> Records:
-    directed, options = graph.get("directed"), graph.get("options")
+    # JSON Graph Format, which keys the nodes by id, is directed unless it says otherwise.
+    directed = graph.get("directed", isinstance(graph.get("nodes"), dict) or None)
+    options = graph.get("options")
     if isinstance(options, dict) and options.get("type") in ("directed", "undirected"):
         directed = options["type"] == "directed"  # as graphology writes it
     records = Records(name, directed if isinstance(directed, bool) else None)
@@ -71,7 +81,12 @@ def _nodes_and_edges(graph: dict[str, Any]) -> tuple[list[Attributes], list[Attr
         both = list(map(_attributes, _as_list(elements)))
         return [x for x in both if "source" not in x], [x for x in both if "source" in x]
     nodes, edges = elements.get("nodes"), elements.get("links", elements.get("edges"))
-    return list(map(_attributes, _as_list(nodes))), list(map(_attributes, _as_list(edges)))
+    edges = list(map(_attributes, _as_list(edges)))
+    if isinstance(nodes, dict):  # by id
+        nodes = [_attributes(node) | {"id": key} for key, node in nodes.items()]
+    elif "nodes" not in elements:
+        nodes = list(dict.fromkeys(e[end] for e in edges for end in _ENDS if end in e))
+    return list(map(_attributes, _as_list(nodes))), edges
 
 
 def _as_list(value: Any) -> list[Any]:

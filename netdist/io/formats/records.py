@@ -124,6 +124,7 @@ def _labels(graph: Records, job: Job) -> tuple[str, ...]:
     if asked == "id" or (asked is None and not all(map(_SERIAL.fullmatch, ids))):
         return ids
     usual = ("label", "name") if job.report.format != "GraphML" else ("name", "label", "Label")
+    partial = []
     for key in (*usual, "_nx_name", DRAWN_LABEL) if asked is None else (asked,):
         labels = tuple(attributes.get(key, "") for attributes in graph.nodes.values())
         if all(labels) and len(set(labels)) == len(ids):
@@ -132,6 +133,7 @@ def _labels(graph: Records, job: Job) -> tuple[str, ...]:
             return labels
         if asked is not None:
             raise ValueError(f"not every node has a {asked!r} of its own")
-        if any(labels):
-            job.doubt(f"nodes go by id, since not every node has a {key!r} of its own")
+        partial += [key] * any(labels)
+    if partial:
+        job.doubt(f"nodes go by id, since not every node has a {partial[0]!r} of its own")
     return ids

@@ -37,11 +37,11 @@ _DESCRIPTION = re.compile(
     re.IGNORECASE,
 )
 _ATTRIBUTES = re.compile(
-    r"(.+?)[-_. ](.*[-_. ])?(node_?)?(nodes|labels|attributes|features|communities|names|coords"
+    r"(.+?)[-_. ](.*[-_. ])?(node_?)?(nodes?|labels|attributes|features|communities|names|coords"
     r"|coordinates|metadata|target)",
     re.IGNORECASE,
 )
-_NODE_HINT = re.compile(r"nodes$|attrib|metadata|names$|coord|centres$", re.IGNORECASE)
+_NODE_HINT = re.compile(r"nodes?$|attrib|metadata|names$|coord|centres$", re.IGNORECASE)
 _DELIMITER = re.compile(r"[,;\t]")
 _LABEL_FILE = re.compile(r"(.+)_(nodes|layers|layout|config)")
 _TU_FILE = re.compile(r"(.+)_(?:graph|node|edge)_(?:indicator|labels|attributes)")
@@ -150,7 +150,7 @@ def _is_named_as_description(file: File, neighbours: Neighbours) -> bool:
     """Whether this is such as "groups.csv", or "net-labels.txt" beside "net.txt"."""
     if (attributes := _ATTRIBUTES.fullmatch(file.stem)) is None:
         return _DESCRIPTION.fullmatch(file.stem) is not None
-    ends = ("", "_edges", "-edges", "_EDGES", "-EDGES")
+    ends = ("", "_edge", "_edges", "-edges", "_EDGES", "-EDGES")
     return any(attributes[1] + end in neighbours.stems for end in ends) or bool(
         _DESCRIPTION.fullmatch(file.stem)
     )
@@ -159,7 +159,9 @@ def _is_named_as_description(file: File, neighbours: Neighbours) -> bool:
 def _has_edges_beside(file: File, stems: set[str]) -> bool:
     """Whether this is such as "nodes.csv" beside "edges.csv"."""
     stem = file.stem.lower()
-    others = {stem.replace("nodes", word) for word in ("edges", "links", "edgelist")} - {stem}
+    others = {re.sub("nodes?", word, stem) for word in ("edge", "edges", "links", "edgelist")} - {
+        stem
+    }
     return any(name.lower() in others for name in stems)
 
 

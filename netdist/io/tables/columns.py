@@ -98,7 +98,7 @@ def _by_names(chosen: Columns, table: Table, job: Job) -> None:
     if chosen.by is not None:
         chosen.shared_nodes = chosen.by not in names.matching(names.GRAPH, header)
     for i in table.called(names.DIRECTION):
-        words = TRUTH_WORDS if names.plain(header[i]) == "directed" else DIRECTION_WORDS
+        words = TRUTH_WORDS if i in table.called(names.IS_DIRECTED) else DIRECTION_WORDS
         if chosen.direction is None and any(cell.lower() in words for cell in table.cells(i)):
             (chosen.direction,) = table.claim(i)
 
@@ -160,7 +160,10 @@ def _find_weight(chosen: Columns, table: Table, job: Job) -> int | None:
         ("to weigh edges by that column", ends | {"weight": table.address(i)}) for i in found[:3]
     ]
     choices.append(("for no weights", ends | {"weight": None}))
-    if values.holds_times(table.cells(found[0])) and chosen.by is None:
+    may_be_time = values.holds_times(table.cells(found[0])) or _may_count_time(
+        chosen, found[0], table
+    )
+    if may_be_time and chosen.by is None:
         choices.append(("for a graph per time", ends | {"by": table.address(found[0])}))
     listed = ", ".join(repr(table.address(i)) for i in found[:8])
     problem = f"nothing says whether the numbers of column {listed} are weights"
@@ -205,7 +208,21 @@ def _is_third_of_three(chosen: Columns, column: int, table: Table, job: Job) -> 
     if values.holds_times(cells) or values.holds_identifiers(cells):
         return False
     others = [i for i in table.free if i != column and not values.holds_times(table.cells(i))]
-    return not others or job.options.format in ("edgelist", "multiplex")
+    is_declared = job.options.format in ("edgelist", "multiplex")
+    return is_declared or not (others or _may_count_time(chosen, column, table))
+
+
+def _may_count_time(chosen: Columns, column: int, table: Table) -> bool:
+    """Whether these are years, or never descend while the same pairs come again."""
+    cells = table.cells(column)
+    if len(cells) < values.MANY_ROWS or not values.holds_counts(cells):
+        return False
+    if all(values.YEARS[0] < int(cell) < values.YEARS[1] for cell in cells):
+        return True
+    if not values.is_in_order(cells) or not values.is_in_order(cells := table.more_cells(column)):
+        return False
+    pairs = set(zip(*map(table.more_cells, chosen.ends), strict=True))
+    return len(set(cells)) > 2 and len(pairs) < len(cells) and chosen.by is None
 
 
 def arc_or_edge(word: str) -> bool:

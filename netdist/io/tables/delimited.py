@@ -60,7 +60,7 @@ def read_table(data: bytes, job: Job, delimiter: str | None = None) -> Parts:
 def _other_reading(sample: Sample) -> tuple[Part, ...]:
     """Advice for a table that could not be read, if it looks like something else."""
     rows = [row.cells for row in sample.rows]
-    if len(rows) < 2 and any(b"\n" + mark.encode() in sample.data for mark in sample.comments):
+    if len(rows) < 2 and any(mark.encode() in sample.data for mark in sample.comments):
         return "; if the rows that were taken for comments are edges, pass ", Option("comments", "")
     if named_ends(rows[0]) or any(map(is_fraction, rows[-1])):
         return ()
@@ -105,7 +105,7 @@ def _read_list(sample: Sample, job: Job) -> Parts:
         raise ValueError("its columns of nodes are empty")
     if len(ends) == 1:
         labels, ends = _split_cytoscape_names(labels, ends[0])
-    doubts.check_comments(sample, body[0], labels, width, header, job)
+    doubts.check_comments(sample, labels, width, sample.rows[0].offset if header else 0, job)
     if not isinstance(labels, Numbered):  # plain numbers have none of these faults
         doubts.check_lookalikes(labels, job)
         if header is not None and len(chosen.ends) == 2:

@@ -1,7 +1,8 @@
 """Signs that a list of edges was not read as its author meant it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from netdist._core.text.cells import MISSING, Splitter
 from netdist._utils.arrays import Floats
@@ -13,39 +14,39 @@ from netdist.io.sources.files import line_at
 from netdist.io.tables.sample import Row, Sample
 
 MOST_LABELS_CHECKED = 50_000
+MOST_COMMENTS_CHECKED = 50
 _WHOLE_FLOAT = re.compile(r"(\d+)[.,]0+")
 
 
-def check_comments(
-    sample: Sample,
-    first: Row,
-    labels: Sequence[str],
-    width: int,
-    header: list[str] | None,
-    job: Job,
-) -> None:
+def check_comments(sample: Sample, labels: Sequence[str], width: int, start: int, job: Job) -> None:
     """Do not silently drop, as a comment, a row whose first label starts with a comment mark."""
+    advice = "pass ", Option("comments", ""), " if it is a node"
     for mark in sample.comments:
-        start = sample.data.find(mark.encode(), first.offset if header else 0)
-        pattern = re.compile(rb"%s(?<![^\r\n].)[^\s#%%][^\r\n]*" % re.escape(mark.encode()))
-        for match in pattern.finditer(sample.data, start) if start >= 0 else ():
-            row = next(Splitter(match[0].replace(b'"', b""), sample.delimiter, ""), None)
-            if row is None or len(cells := row[2]) != width:
-                continue
-            line, rest = line_at(sample.data, match.start()), cells[0][1:]
-            is_inside = match.start() > first.offset
-            is_new = (
-                is_inside and sample.delimiter != " " and not (is_count(rest) or rest in labels)
-            )
-            advice = "pass ", Option("comments", ""), " if it is a node"
-            if is_new or any(label[0] == mark for label in labels):
+        rows = islice(_commented_rows(sample, mark, width, start), MOST_COMMENTS_CHECKED)
+        for count, (offset, cells) in enumerate(rows, 1):
+            line, rest = line_at(sample.data, offset), cells[0][1:]
+            is_inside = offset > sample.rows[0].offset
+            is_new = is_inside and not (sample.delimiter == " " or is_count(rest) or rest in labels)
+            is_hashtag = count > 2 and cells[1].startswith(mark)
+            if is_new or is_hashtag or any(label[0] == mark for label in labels):
                 problem = f"{cells[0]!r} may be a node or start a comment; "
                 raise RowError(line, problem, *advice, f", or else put a space after the {mark}")
             if is_inside or cells[1] in labels:
-                job.doubt(
-                    f"line {line} was taken for a comment, as it starts {cells[0]!r}; ", *advice
-                )
+                problem = f"line {line} was taken for a comment, as it starts {cells[0]!r}; "
+                job.doubt(problem, *advice)
                 break
+
+
+def _commented_rows(
+    sample: Sample, mark: str, width: int, start: int
+) -> Iterator[tuple[int, list[str]]]:
+    """The offset and cells of each comment that is as wide as a row, with no space at its start."""
+    start = sample.data.find(mark.encode(), start)
+    pattern = re.compile(rb"%s(?<![^\r\n].)[^\s#%%][^\r\n]*" % re.escape(mark.encode()))
+    for match in pattern.finditer(sample.data, start) if start >= 0 else ():
+        row = next(Splitter(match[0].replace(b'"', b""), sample.delimiter, ""), None)
+        if row is not None and width in (len(row[2]), row[3]) and len(row[2]) > 1:
+            yield match.start(), row[2]
 
 
 def check_lookalikes(labels: Sequence[str], job: Job) -> None:

@@ -19,7 +19,7 @@ from netdist.io.tables.delimited import read_table
 _OTHER_SHEET = re.compile(
     r"readme\w*|nodes?(list|attributes)?|vertices|notes?|meta(data)?|legend|info(rmation)?|about"
     r"|descriptions?|contents|index|cover|key|codebook|references|sources|labels|attributes"
-    r"|coordinates|groups?(vertices|edges)?|overallmetrics"
+    r"|coordinates|(user)?guide|instructions|groups?(vertices|edges)?|overallmetrics"
 )
 
 

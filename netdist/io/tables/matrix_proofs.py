@@ -43,7 +43,8 @@ def matrix_layout(sample: Sample, job: Job) -> MatrixLayout | None:
             return matched
         if len(layout.heads) > 1 and not (forced or options.bipartite):
             raise ask(
-                "it has two rows of labels above its numbers, or more, and none matches its rows",
+                "it has two rows of labels, or more, and none matches its rows; delete any that "
+                "only gives types or units",
                 [AS_TWO_SIDES],
                 sample.shown,
             )

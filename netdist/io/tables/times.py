@@ -1,6 +1,7 @@
 """Times and dates as numbers: the order of a collection, and windows over a time-stamped list."""
 
 import math
+import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -120,7 +121,13 @@ def _length(name: str, span: Span, times: Times) -> float:
         import pandas
 
         try:
-            length = pandas.Timedelta(span).total_seconds()
+            # pandas has deprecated "d" and "w" in lower case.
+            text = (
+                re.sub(r"\d ?[dw]$", lambda m: m[0].upper(), span)
+                if isinstance(span, str)
+                else span
+            )
+            length = pandas.Timedelta(text).total_seconds()
         except ValueError:
             raise InputError(Option(name, span), " is no length, such as 20min or 7D") from None
         low, high = UNIX_MILLISECONDS

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from netdist._utils.errors import InputError, Option
 from netdist.io.names import named_ends
 from netdist.io.parsed import Job
 from netdist.io.tables.delimiters import split_first_rows
@@ -27,7 +28,8 @@ def take_sample(data: bytes, job: Job, delimiter: str | None = None) -> Sample:
         data, delimiter or job.options.delimiter, comments, job.file.suffix
     )
     if not rows:
-        raise ValueError("it has no rows of data")
+        advice = "; if its comments are edges, pass ", Option("comments", "")
+        raise InputError("it has no rows of data", *(advice if data.strip() else ()))
     sample = Sample(data, delimiter, comments, rows, len(rows) < SAMPLE_ROWS)
     if titles := _count_titles(sample):
         job.note(f"skipped a title above line {rows[titles].line}")

@@ -14,6 +14,7 @@ MANY_ROWS = 10
 """A pattern that holds for this many rows is hardly chance."""
 UNIX_SECONDS, UNIX_MILLISECONDS = (3e8, 4e9), (3e11, 4e12)
 """The years 1979 to 2096."""
+YEARS = 1900, 2100
 COMMA_DECIMAL = re.compile(r"[-+]?\d*,\d+(?:e[-+]?\d+)?", re.I)
 _NUMBER = re.compile(
     r"[-+\u2212]?(?:(?:\d+(?:[.,]\d*|['\xa0\u202f]\d{3})*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)",
