@@ -188,6 +188,7 @@ def test_a_table_proves_its_reading(read, read_many, text, expected):
         ),
         ("from,to\n#a,#b\n#b,#c\nx,y\n", {"comments": ""}, "#a-#b #b-#c x-y"),
         ("#a #b\n#b #c\n#c #d\nx y\n", {"comments": ""}, "#a-#b #b-#c #c-#d x-y"),
+        ("from,to\n#x,y\n#x,#y\nx,y\n", {"comments": ""}, "#x-y #x-#y x-y"),
         ("#a #b\r#b #c\r", {"comments": ""}, "#a-#b #b-#c"),
         ("".join(f"a {x} {t}\n" for t, x in enumerate("bc" * 6, 1)), {"weight": None}, "a-b a-c"),
         ("".join(f"a {x} {2005 - ord(x) % 3}\n" for x in "bc" * 6), {"weight": None}, "a-b a-c"),

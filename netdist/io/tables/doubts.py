@@ -21,20 +21,20 @@ _WHOLE_FLOAT = re.compile(r"(\d+)[.,]0+")
 def check_comments(sample: Sample, labels: Sequence[str], width: int, start: int, job: Job) -> None:
     """Do not silently drop, as a comment, a row whose first label starts with a comment mark."""
     advice = "pass ", Option("comments", ""), " if it is a node"
+    has_doubt = False
     for mark in sample.comments:
         rows = islice(_commented_rows(sample, mark, width, start), MOST_COMMENTS_CHECKED)
         for count, (offset, cells) in enumerate(rows, 1):
             line, rest = line_at(sample.data, offset), cells[0][1:]
             is_inside = offset > sample.rows[0].offset
             is_new = is_inside and not (sample.delimiter == " " or is_count(rest) or rest in labels)
-            is_hashtag = count > 2 and cells[1].startswith(mark)
+            is_hashtag = (is_inside or count > 2) and cells[1].startswith(mark)
             if is_new or is_hashtag or any(label[0] == mark for label in labels):
                 problem = f"{cells[0]!r} may be a node or start a comment; "
                 raise RowError(line, problem, *advice, f", or else put a space after the {mark}")
-            if is_inside or cells[1] in labels:
+            if not has_doubt and (has_doubt := is_inside or cells[1] in labels):
                 problem = f"line {line} was taken for a comment, as it starts {cells[0]!r}; "
                 job.doubt(problem, *advice)
-                break
 
 
 def _commented_rows(
