@@ -28,7 +28,8 @@ def find_marks(cells: Iterable[str], sample: Sample, decimal: str | None) -> str
             f"the {mark!r} in {marked[0]!r} may mark decimals or thousands",
             [("for decimals", {"decimal": mark}), ("for thousands", {"decimal": other})],
         )
-    return "," if any(map(COMMA_DECIMAL.fullmatch, marked)) else "."
+    ungrouped = (re.sub(r"['\s]", "", cell) for cell in marked)
+    return "," if any(map(COMMA_DECIMAL.fullmatch, ungrouped)) else "."
 
 
 def _may_be_thousands(marked: list[str], cells: list[str], delimiter: str) -> bool:
