@@ -43,6 +43,14 @@ cdef inline Node _small_patterns(Census census, Rows rows, int32_t v) noexcept n
     return node
 
 
+cdef inline uint64_t _squares_of_edges(Census census, Rows rows, int32_t v) noexcept nogil:
+    cdef uint64_t total = 0
+    cdef int64_t arc
+    for arc in range(rows.indptr[v], rows.indptr[v + 1]):
+        total += census.arc_squares[arc] + census.arc_squares[census.graph.reverse[arc]]
+    return total
+
+
 @cython.final
 cdef class Collector(Worker):
     """Gathers the small patterns into ``census.nodes`` and ``census.edges``. An item is a node."""
@@ -58,9 +66,11 @@ cdef class Collector(Worker):
         cdef Edge edge
         for v in range(start, stop):
             if v + 2 < self.size and self.size > CACHED_NODES:
-                for arc in range(rows.higher[v + 2], rows.indptr[v + 3]):
+                for arc in range(rows.indptr[v + 2], rows.indptr[v + 3]):
                     prefetch(self.census.arc_squares + self.census.graph.reverse[arc])
+                for arc in range(rows.higher[v + 2], rows.indptr[v + 3]):
                     prefetch(self.census.edges + self.census.graph.reverse[arc])
+            self.census.node_squares[v] = _squares_of_edges(self.census, rows, v)
             self.census.nodes[v] = _small_patterns(self.census, rows, v)
             for arc in range(rows.higher[v], rows.indptr[v + 1]):
                 self.census.edges[arc] = edge = collect_edge(self.census, arc)

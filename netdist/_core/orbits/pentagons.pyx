@@ -29,7 +29,6 @@ cdef extern from *:
 
 cdef enum:
     ROOTS = 16     # in a block
-    DENSE = 2      # a block is dense if its wedges could reach each lower node this often
     BATCH = 1024   # edges listed before any is looked at, so that their loads overlap
 
 cdef struct End:   # sums over the wedges r-y-x to one x
@@ -92,7 +91,7 @@ cdef class PentagonCounter(Worker):
         self.heads = <int32_t*>self.empty(batch, sizeof(int32_t))
         self.tails = <int32_t*>self.empty(batch, sizeof(int32_t))
         self.hits = <int32_t*>self.empty(batch, sizeof(int32_t))
-        n = self.most_dense = min(n, ROOTS * most_wedges(census.graph) // DENSE)
+        n = self.most_dense = min(n, ROOTS * most_wedges(census.graph))
         self.block_wedges = <ByRoot*>self.empty(n, sizeof(ByRoot))
         self.block_walks = <ByRoot*>self.empty(n, sizeof(ByRoot))
 
@@ -127,7 +126,7 @@ cdef class PentagonCounter(Worker):
                 self.number[self.nodes[i]], self.ends[i], self.walks[i] = 0, End(0, 0, 0, 0), 0
 
     cdef inline bint is_dense(self, Rows rows, int64_t low, int64_t high) noexcept nogil:
-        """Also prefetches the rows of the middles."""
+        """Whether the block's wedges could reach all lower nodes. Also prefetches the middles."""
         cdef int64_t r, ry, first, wedges, reach = 0
         if high > self.most_dense and not self.is_large:
             return False
@@ -140,7 +139,7 @@ cdef class PentagonCounter(Worker):
                     prefetch_run(rows.indices + first)
                     prefetch(self.census.arc_triangles + first)
             reach += min(wedges, r)
-        return reach > DENSE * high
+        return reach > high
 
     cdef inline void count_block_wedges(self, Rows rows, int64_t low, int64_t high) noexcept nogil:
         cdef ByRoot* wedges = self.block_wedges

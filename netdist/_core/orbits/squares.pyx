@@ -42,7 +42,7 @@ cdef struct Fan:  # the wedges of one r
 
 @cython.final
 cdef class SquareCounter(Worker):
-    """Squares through each node, and each edge if asked. Also begins ``census.nearby``.
+    """Squares through each node, or each edge if asked. Also begins ``census.nearby``.
 
     With ``tops_only`` it just tallies each square at its top node, which is enough for totals.
     """
@@ -176,12 +176,11 @@ cdef class SquareCounter(Worker):
         cdef bint has_squares = self.count_wedges(fan)
         self.find_triangles(fan)
         if has_squares:
-            if self.arc_squares != NULL:
-                self.credit_arcs(rows, fan)
-            if self.arc_squares == NULL or self.census.size == 5:
+            if self.arc_squares == NULL:
                 self.credit_middles(fan)
                 self.credit_ends(fan)  # which clears as it goes
                 return
+            self.credit_arcs(rows, fan)
         self.clear(fan)
 
     cdef inline bint count_wedges(self, Fan fan) noexcept nogil:
