@@ -157,7 +157,7 @@ def studies(bench: Bench) -> None:
         named = dict(zip(people.index, graphs, strict=True))
         d = nd.pairwise(named, "euclidean")
         compare = "compare", folder, "-m", "euclidean"
-        groups = "--groups", path, "--group-column", "group"
+        groups = "--groups", path, "--group-column", "group", "--permutations", 9999
         design = "--groups", path, "--design", DESIGN
 
         def job(function: Callable[..., Any], *arguments: object) -> Routes:

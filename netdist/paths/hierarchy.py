@@ -165,8 +165,8 @@ def stacked_means(graphs: Sequence[Graph], columns: Sequence[Column]) -> Floats:
     """:func:`mean_measures` of each graph, from the shells of their disjoint union."""
     union, offsets = disjoint_union(graphs)
     shells = _Shells(union, offsets, columns)
-    by_node = np.array([shells.by_node(column) for column in columns], float)
-    means = np.add.reduceat(by_node, offsets[:-1], axis=1) / np.diff(offsets)
+    sums = [np.add.reduceat(shells.by_node(column), offsets[:-1]) for column in columns]
+    means = np.array(sums) / np.diff(offsets)
     if _SP in columns:
         reached, hops = np.add.reduceat(shells.paths, offsets[:-1], axis=1, dtype=float)
         means[columns.index(_SP)] = hops / reached.clip(min=1)
