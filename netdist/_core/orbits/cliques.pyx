@@ -12,7 +12,7 @@ from libc.string cimport memset
 
 from netdist._core.base.intrinsics cimport kernel_t, lowest_bit, popcount
 from netdist._core.orbits.census cimport (
-    Census, CliqueEdgeTally, CliqueTally, choose2, set_bit, words_for,
+    Census, CliqueEdgeTally, CliqueTally, at_most_avx2, choose2, set_bit, words_for,
 )
 from netdist._core.orbits.ranked cimport Rows, degree
 from netdist._core.base.worker cimport Worker
@@ -74,7 +74,7 @@ cdef class CliqueCounter(Worker):
         self.arc_from_e = <int32_t*>self.empty(d, sizeof(int32_t))
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
-        count_cliques[self.level](<void*>self, start, stop)
+        count_cliques[at_most_avx2(self.level)](<void*>self, start, stop)
 
     cdef inline void visit(self, int32_t a, int32_t words) noexcept nogil:
         cdef Rows rows = self.census.graph.rows

@@ -15,7 +15,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from netdist._core.base.intrinsics cimport kernel_t, prefetch
-from netdist._core.orbits.census cimport Census, CycleTally, choose2
+from netdist._core.orbits.census cimport Census, CycleTally, at_most_avx2, choose2
 from netdist._core.orbits.ranked cimport (
     AHEAD, CACHED_NODES, RUN, Rows, add_run, copy_heads, degree, fill_run, most_wedges,
     prefetch_run,
@@ -96,7 +96,7 @@ cdef class PentagonCounter(Worker):
         self.block_walks = <ByRoot*>self.empty(n, sizeof(ByRoot))
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
-        count_pentagons[self.level](<void*>self, self.size - stop, self.size - start)
+        count_pentagons[at_most_avx2(self.level)](<void*>self, self.size - stop, self.size - start)
 
     cdef inline void visit(self, int64_t low, int64_t high, bint on_arcs) noexcept nogil:
         cdef Rows rows = self.census.graph.rows

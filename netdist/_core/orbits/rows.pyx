@@ -11,6 +11,7 @@ from libc.stdint cimport UINT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint6
 
 from netdist._core.base.intrinsics cimport kernel_t
 from netdist._core.base.worker cimport Arena, Worker
+from netdist._core.orbits.census cimport at_most_avx2
 
 import numpy as np
 
@@ -25,9 +26,6 @@ cdef extern from "quads.h" nogil:
 
     bint any_count "nd_quad_any"(quad_t quad)
     void transpose "nd_transpose"(const uint64_t* rows, int64_t step, uint64_t** to, int64_t column)
-
-cdef enum:
-    AVX2_LEVEL = 2
 
 cdef double TWO_TO_64 = 18446744073709551616.0
 
@@ -145,8 +143,7 @@ cdef class Solver(Worker):
         """Set one lane of ``rounded``."""
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
-        # The AVX-512 copy takes half as long again on sparse graphs, as measured on AMD EPYC.
-        solve_blocks[min(self.level, <int>AVX2_LEVEL)](<void*>self, start, stop)
+        solve_blocks[at_most_avx2(self.level)](<void*>self, start, stop)
 
 
 cdef inline void _visit(Solver solver, int64_t first) noexcept nogil:
