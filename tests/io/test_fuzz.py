@@ -80,3 +80,10 @@ def test_a_damaged_matlab_file_never_crashes(tmp_path):
             refused.append(str(error))
     assert 50 < len(refused) < 250
     assert all("g.mat" in message for message in refused)
+
+
+def test_pointers_that_fall_back_to_zero_are_refused(tmp_path):
+    arrays = {"data": np.ones(0), "indices": np.zeros(0, int), "indptr": [0, 2, 5, 0]}
+    np.savez(tmp_path / "g.npz", format=b"csc", shape=(3, 3), **arrays)
+    with pytest.raises(ValueError, match="damaged"):
+        nd.read(tmp_path / "g.npz")

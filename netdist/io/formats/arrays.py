@@ -114,6 +114,9 @@ def check_sparse(matrix: Any) -> Any:
     check_declared_nodes(max(matrix.shape))
     if hasattr(matrix, "check_format"):
         matrix.check_format(full_check=True)
+        # SciPy skips this check if the last pointer is 0, and then writes out of bounds.
+        if (np.diff(matrix.indptr) < 0).any():
+            raise ValueError("the sparse matrix is damaged: its rows or columns overlap")
     return matrix
 
 
