@@ -17,6 +17,8 @@ SLAB_SIZE = 2**22
 """In floats. It is also the most that one array can keep from being freed."""
 PLAIN_SIZE = 2**16
 """The first arrays, up to this many floats, stand alone, so that a short job needs no slab."""
+GROWTH = 4
+"""A slab is at most this many times what was taken before it."""
 
 _current: ContextVar["Slabs | None"] = ContextVar("netdist_slabs", default=None)
 
@@ -39,7 +41,8 @@ class Slabs:
     def take(self, size: int) -> Floats:
         with self._lock:
             if size > len(self._free):
-                self._free = np.empty(max(size, SLAB_SIZE * (self._given > PLAIN_SIZE)))
+                wanted = min(SLAB_SIZE, GROWTH * self._given) * (self._given > PLAIN_SIZE)
+                self._free = np.empty(max(size, wanted))
             array, self._free = self._free[:size], self._free[size:]
             self._given += size
         return array

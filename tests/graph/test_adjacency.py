@@ -125,8 +125,13 @@ def test_the_weights_of_many_matrices_share_a_slab(rng, monkeypatch):
     matrices = rng.random((40, 20, 20)) * (1 - np.eye(20))
     graphs = GraphCollection(matrices).map(lambda graph: graph)
     assert np.array_equal([graph.to_scipy().toarray() for graph in graphs], matrices)
-    assert len({id(graph.weights.base) for graph in graphs}) == 6
+    assert len({id(graph.weights.base) for graph in graphs}) == 7
     assert nd.as_graph(matrices[0]).weights.base is None
+
+
+def test_a_few_matrices_hold_no_large_slab(rng):
+    graphs = GraphCollection(rng.random((10, 100, 100)) * (1 - np.eye(100))).map(lambda g: g)
+    assert graphs[-1].weights.base.size <= slabs.GROWTH * sum(g.n_edges for g in graphs)
 
 
 def test_complete_graphs_of_one_size_share_their_pattern():
