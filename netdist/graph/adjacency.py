@@ -81,6 +81,7 @@ def from_dense(
     if is_float := matrix.dtype.kind == "f":
         eps = max(eps, _epsilon(matrix.dtype))
     matrix = np.ascontiguousarray(matrix, matrix.dtype if matrix.dtype in _KERNEL_TYPES else float)
+    matrix = matrix if matrix.flags.aligned else matrix.copy()
     survey = DenseMatrix(matrix)
     if not survey.finite:
         matrix, labels = _without_missing(matrix, labels, drop_missing)
@@ -89,7 +90,9 @@ def from_dense(
     symmetric = not directed and survey.symmetrise(relative)
     if not (symmetric or directed) and is_float and _is_nearly_symmetric(matrix, eps):
         wide = matrix.astype(float)
-        matrix = np.where(wide == wide.T, wide, wide / 2 + wide.T / 2).copy(order="C")
+        mean = wide / 2 + wide.T / 2
+        np.add(wide, wide.T, out=mean, where=mean == 0)  # half of the least double is 0
+        matrix = np.where(wide == wide.T, wide, mean).copy(order="C")
         survey, symmetric = DenseMatrix(matrix), True  # an entry near zero may have come or gone
 
     diagonal, binary = matrix.diagonal(), survey.binary
