@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from netdist._core.orbits.census import keep_in_heap
+from netdist._core.base.worker import keep_in_heap
 from netdist._core.orbits.pieces import cut_edges, cut_nodes
 from netdist._utils import parallel
 from netdist._utils.arrays import Counts, Floats

@@ -25,16 +25,15 @@ from netdist._core.orbits.node_formulas import Collector, NodeSolver
 from netdist._core.orbits.ranked import RankedGraph, RowSorter
 from netdist._core.orbits.rows import Output, System
 from netdist._utils import parallel
-from netdist._utils.arrays import Counts, Indices
+from netdist._utils.arrays import Counts
 from netdist._utils.errors import InputError, Option
 from netdist._utils.resources import require_memory
 from netdist.graph import Graph
+from netdist.graph.rows import Ends
 from netdist.graphlets.table import Graphlet, graphlets, identify
 
 NODE_ORBITS = {3: 4, 4: 15, 5: 73}
 EDGE_ORBITS = {4: 12, 5: 68}
-
-Ends = tuple[Indices, Indices]
 
 
 def fill_orbits(graph: Graph, size: int, out: NDArray[Any], edges: Ends | None = None) -> bool:

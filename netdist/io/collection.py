@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from netdist import io
-from netdist._core.orbits.census import keep_in_heap
+from netdist._core.base.worker import keep_in_heap
 from netdist._utils import cluster
 from netdist._utils.errors import BAD_INPUT, EmptyGraphError, prefix
 from netdist._utils.slabs import Slabs

@@ -14,6 +14,7 @@ from netdist._core.base.intrinsics cimport best_level, fetch_add, forbid, prefer
 cdef enum:
     CACHE_LINE = 64
     MAX_GRAIN = 256
+    LARGEST_HEAP_BLOCK = 31 << 20  # just under glibc's DEFAULT_MMAP_THRESHOLD_MAX
 
 # The time between polls doubles up to this, so that a pass soon gets the threads that it needs.
 cdef double LONGEST_POLL_INTERVAL = 0.02
@@ -62,6 +63,17 @@ cdef class Arena:
         forbid(padding, data)
         forbid(data + size, <char*>block + size + 2 * CACHE_LINE)
         return data
+
+
+def keep_in_heap(size_t n_bytes):
+    """Let the next count reuse this one's memory: fresh pages can double the time of a count.
+
+    glibc hands free memory back to the system once it is twice the largest block ever freed (see
+    M_MMAP_THRESHOLD in mallopt(3)). A count has many blocks, so this frees one, unused, of their
+    total size.
+    """
+    if n_bytes < 2 * LARGEST_HEAP_BLOCK:
+        Arena().empty(min(n_bytes, <size_t>LARGEST_HEAP_BLOCK), sizeof(char))
 
 
 cdef class Worker(Arena):

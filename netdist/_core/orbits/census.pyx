@@ -14,22 +14,10 @@ cdef enum:  # triangles past these limits are found a second time, and take no m
 
 cdef enum:
     CACHE_LINE = 64
-    LARGEST_HEAP_BLOCK = 31 << 20  # just under glibc's DEFAULT_MMAP_THRESHOLD_MAX
 
 cdef struct Block:
     char* start  # NULL while the block is only measured
     size_t size
-
-
-def keep_in_heap(size_t n_bytes):
-    """Let the next count reuse this one's memory: fresh pages can double the time of a count.
-
-    glibc hands free memory back to the system once it is twice the largest block ever freed (see
-    M_MMAP_THRESHOLD in mallopt(3)). A count has many blocks, so this frees one, unused, of their
-    total size.
-    """
-    if n_bytes < 2 * LARGEST_HEAP_BLOCK:
-        Arena().empty(min(n_bytes, <size_t>LARGEST_HEAP_BLOCK), sizeof(char))
 
 
 cdef class Census(Arena):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netdist._core.orbits.census import keep_in_heap
+from netdist._core.base.worker import keep_in_heap
 from netdist._core.orbits.egos import EgoCopier
 from netdist._core.orbits.ranked import RankedGraph
 from netdist._utils import parallel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from netdist._core.orbits.census import keep_in_heap
+from netdist._core.base.worker import keep_in_heap
 from netdist._utils import cluster
 from netdist._utils.arrays import Counts, Floats
 from netdist._utils.errors import Call, CountOverflowError, InputError
