@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import re
+from itertools import combinations
 
 import networkx as nx
 import pandas
@@ -213,6 +214,24 @@ def test_labels_that_look_alike_are_pointed_out(tmp_path):
         reading = nd.io.load(write(tmp_path, "g.txt", "a TP53\nTp53 a\n"))
     assert reading.graphs["g"].n_nodes == 3
     assert "'TP53' and 'Tp53' look alike" in reading.summary()[-1]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1251", "Москва Казань Самара Новосибирск Омск Тверь Пермь"),
+        ("cp1253", "Αθήνα Πάτρα Λάρισα Βόλος Ηράκλειο Ρόδος"),
+        ("cp1252", "Anna José Müller François Søren Björn"),
+        ("utf-8", "TP53 MDM2 TNFα NF-κB IL-1β"),  # noqa: RUF001
+    ],
+)
+@pytest.mark.parametrize("weight", ["", ",17"])
+@pytest.mark.filterwarnings("ignore:.*if labels are garbled")
+def test_the_labels_of_a_short_list_are_not_garbled(tmp_path, encoding, labels, weight):
+    rows = [f"{u},{v}{weight}\n" for u, v in combinations(labels.split(), 2)]
+    header = "source,target,weight\n" if weight else "source,target\n"
+    (path := tmp_path / "g.csv").write_text("".join([header, *rows]), encoding)
+    assert nd.read(path).nodes == tuple(labels.split())
 
 
 def test_named_encoding(read):

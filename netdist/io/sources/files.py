@@ -26,6 +26,8 @@ ARCHIVES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz")
 NAME = re.compile(r"(.+?)(\.[a-z][\w-]*)??(?:\.(?:gz|bz2|xz))?", re.IGNORECASE | re.DOTALL)
 _END_OF_FILE = b"\x1a"  # which Windows' copy command adds
 _WESTERN = "cp1252"
+# Classic Mac OS had these. On a short list they tie with the Windows code pages, and often win.
+_OBSOLETE = ["mac_cyrillic", "mac_greek"]
 
 
 @dataclass
@@ -171,7 +173,7 @@ def _is_utf8(data: bytes) -> bool:
 def _detect(data: bytes) -> tuple[bytes, str | None]:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data)
+    matches = from_bytes(data, cp_exclusion=_OBSOLETE)
     if (best := matches.best()) is None:
         return b"\0", None
     # A few accented labels fit a dozen code pages equally well. Excel writes the Western one.
