@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import netdist as nd
-from netdist.graph import adjacency
+from netdist.graph.adjacency import sparse
 from netdist.methods.graphlet import gcd
 from netdist.paths import portraits, shell_counts
 
@@ -15,7 +15,7 @@ SMALL = [nx.gnm_random_graph(12, 20, seed=seed) for seed in range(5)]
 @pytest.mark.parametrize(("directed", "layout"), [(False, "csr"), (False, "csc"), (True, "csr")])
 def test_clean_sparse_rows_are_taken_as_they_are(directed, layout, monkeypatch):
     matrix = nx.to_scipy_sparse_array(nx.gnm_random_graph(9, 15, 0, directed), format=layout)
-    monkeypatch.setattr(adjacency, "_from_any_entries", None)
+    monkeypatch.setattr(sparse, "_from_any_entries", None)
     assert np.array_equal(nd.as_graph(matrix).to_scipy().toarray(), matrix.toarray())
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from netdist._utils.errors import InputError, Option, UnequalDirectionsError
 from netdist._utils.resources import require_memory
 from netdist.graph import Graph
+from netdist.graph.adjacency.diagonal import settle_diagonal
 from netdist.graph.convert import from_object
-from netdist.graph.diagonal import settle_diagonal
 from netdist.io.errors import ASK_DIRECTION, extended, together
 from netdist.io.matrix import matrix_graph
 from netdist.io.parsed import Edges, Job, Parts

@@ -10,7 +10,7 @@ from netdist._utils import parallel
 from netdist._utils.arrays import Floats
 from netdist._utils.errors import Option
 from netdist.graph import Graph
-from netdist.graph.diagonal import settle_diagonal
+from netdist.graph.adjacency.diagonal import settle_diagonal
 from netdist.io.errors import RowError
 from netdist.io.matrix import matrix_graph
 from netdist.io.parsed import Job, Numbered, Parts, is_count

@@ -8,7 +8,7 @@ from itertools import accumulate, combinations, pairwise, product
 import numpy as np
 
 from netdist._utils.arrays import Floats
-from netdist.graph.margins import MARGIN
+from netdist.graph.adjacency.margins import MARGIN
 from netdist.io import names
 from netdist.io.parsed import Job
 from netdist.io.tables.sample import Row, Sample, column

@@ -9,7 +9,7 @@ from netdist._utils import parallel
 from netdist._utils.arrays import Floats
 from netdist._utils.resources import require_memory
 from netdist.graph import Graph
-from netdist.graph.margins import MARGIN, holds_sums
+from netdist.graph.adjacency.margins import MARGIN, holds_sums
 from netdist.io import names
 from netdist.io.errors import ask
 from netdist.io.matrix import AS_TWO_SIDES, matrix_graph
