@@ -4,6 +4,7 @@ Only a task's ``work`` travels. Files are read and the cache is kept in the call
 workers need nothing but netdist.
 """
 
+import pickle
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing
@@ -117,20 +118,24 @@ def _send_to_dask(
     """Use the client itself, since joblib waits for ever for a task that Dask has given up on.
 
     Quick calls travel in groups, which double in size until they outlast the cost of a task.
+    Groups and results are pickled here: Dask would leave arrays at any offset in its messages, and
+    the kernels need them aligned.
     """
+    import cloudpickle
     from distributed import KilledWorker, as_completed
 
     running, group_size = as_completed(loop=client.loop), 1
 
     def submit_next() -> None:
         if group := list(islice(calls, group_size)):
-            running.add(client.submit(partial(_run_timed, group), **{**options, "pure": False}))
+            task = partial(_run_timed, cloudpickle.dumps(group))
+            running.add(client.submit(task, **{**options, "pure": False}))
 
     try:
         for _ in range(2 * size()):
             submit_next()
         for future in running:
-            results, seconds = future.result()
+            results, seconds = pickle.loads(future.result())
             fitting = int(len(results) * TASK_SECONDS / max(seconds, 1e-6))
             group_size = max(1, min(2 * len(results), fitting, MAX_GROUP))
             submit_next()
@@ -141,9 +146,13 @@ def _send_to_dask(
         client.cancel(list(running.futures))
 
 
-def _run_timed(calls: list[Callable[[], R]]) -> tuple[list[R], float]:
-    started = time.perf_counter()
-    return [call() for call in calls], time.perf_counter() - started
+def _run_timed(group: bytes) -> bytes:
+    """The pickled results of some pickled calls, with the seconds that they took."""
+    import cloudpickle
+
+    calls, started = pickle.loads(group), time.perf_counter()
+    results = [call() for call in calls]
+    return cloudpickle.dumps((results, time.perf_counter() - started))
 
 
 def _n_jobs() -> int:

@@ -70,11 +70,9 @@ class Graph:
         # The constructor trusts its arguments, and is for the package's own use.
         if weights is not None and (not len(weights) or weights[0] == 1) and (weights == 1).all():
             weights = None
-        for array in (indptr, indices, weights):
-            if array is not None:
-                array.setflags(False)  # type: ignore[call-arg]  # write=False is thrice as slow
         self._labels = labels
-        self._indptr, self._indices, self._weights = indptr, indices, weights
+        self._indptr, self._indices = _frozen(indptr), _frozen(indices)
+        self._weights = None if weights is None else _frozen(weights)
         self._directed = directed
         self._n_loops = n_loops
         self._ends = ends  # the edges as given, repeats and all; None means row by row
@@ -642,6 +640,13 @@ class Graph:
             self._ends and (position[self._ends[0]], position[self._ends[1]]),
             self._types and tuple(compress(self._types, kept)),
         )
+
+
+def _frozen(array: NDArray[Any]) -> NDArray[Any]:
+    if not array.flags.aligned:  # as when it is unpickled from a buffer of Dask's
+        array = array.copy()
+    array.setflags(False)  # type: ignore[call-arg]  # write=False is thrice as slow
+    return array
 
 
 def check_size(n_nodes: int, n_arcs: int) -> None:

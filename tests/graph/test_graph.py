@@ -120,3 +120,12 @@ def test_threshold():
 def test_round_trip_through_networkx():
     graph = nx.les_miserables_graph()
     assert nx.utils.graphs_equal(nd.as_graph(graph).to_networkx(), graph)
+
+
+def test_a_graph_from_unaligned_buffers_has_aligned_rows():
+    g, buffers = nd.Graph.from_edges([(0, 1), (1, 2)], weights=[2, 3]), []
+    stream = pickle.dumps(g, 5, buffer_callback=buffers.append)
+    shifted = [memoryview(b"." + bytes(buffer))[1:] for buffer in buffers]
+    copy = pickle.loads(stream, buffers=shifted)
+    assert all(array.flags.aligned for array in (copy.indptr, copy.indices, copy.weights))
+    assert copy.edges(weights=True) == g.edges(weights=True)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import netdist as nd
+from netdist._utils import cluster
 from netdist.methods import registry
 from netdist.methods.aligned.deltacon import DeltaCon
 from tests.cli.conftest import Cli
@@ -86,6 +87,16 @@ def test_every_method_runs_on_the_cluster(name, client):
     expected = nd.pairwise(graphs, name, directed=directed)
     with joblib.parallel_config(backend="dask"):
         assert np.array_equal(nd.pairwise(graphs, name, directed=directed), expected)
+
+
+def aligned_copy(array):
+    return array.flags.aligned, array.copy()
+
+
+def test_arrays_travel_aligned_both_ways(workers):
+    with workers():
+        results = cluster.map_portable(aligned_copy, [np.ones(n) for n in range(1, 30)], "Copies")
+    assert all(was_aligned and array.flags.aligned for was_aligned, array in results)
 
 
 def test_signatures_and_comparisons_run_elsewhere(workers, tmp_path):
