@@ -236,7 +236,7 @@ input_options = option_bundle(
     _switch(
         "bipartite", "Whether rows and columns, or two columns of nodes, are different things."
     ),
-    _flag("--drop-missing", "Leave out the nodes and entries of a matrix that are missing."),
+    _flag("--drop-missing", "Leave out missing nodes and entries, and rows that lack a value."),
     _flag("--count-repeats", "Add up an edge's rows: their weights, or their number."),
     _value(
         "--source-column",

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from netdist._utils.arrays import Floats, Indices
+from netdist._utils.errors import InputError
 from netdist.graph.adjacency import from_frame
 from netdist.io import names
 from netdist.io.parsed import Job, Parts
@@ -14,7 +15,7 @@ from netdist.io.tables.columns import choose_columns
 from netdist.io.tables.doubts import check_lookalikes
 from netdist.io.tables.layout import WIDEST_LIST, WIDEST_LONG_LIST
 from netdist.io.tables.sample import SAMPLE_ROWS
-from netdist.io.tables.split import Tag, to_parts
+from netdist.io.tables.split import ASK_DROPPING, Tag, complete_rows, to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
 from netdist.io.tables.values import signs_as_weights
 
@@ -75,7 +76,7 @@ def parse_frame(frame: Any, job: Job) -> Parts:
     if (options := job.options).format == "matrix":
         job.report.format = "adjacency matrix"
         how = {"loops": options.loops, "bipartite": options.bipartite}
-        return {"": from_frame(frame, options.directed, **how)}
+        return {"": from_frame(frame, options.directed, drop_missing=options.drop_missing, **how)}
     job.report.format = "edge list"
     is_bare = frame.columns.tolist() == list(range(frame.shape[1]))
     table = Table(
@@ -87,17 +88,14 @@ def parse_frame(frame: Any, job: Job) -> Parts:
     chosen = choose_columns(table, job)
     if len(chosen.ends) != 2:
         raise ValueError("it needs two columns of nodes")
-    for i in chosen.used():
-        if (missing := frame.iloc[:, i].isna()).any() and (
-            i != chosen.weight or job.options.weight
-        ):
-            raise ValueError(
-                f"column {table.address(i)!r} has no value in row {missing.idxmax()!r}"
-            )
+    for i in () if options.drop_missing else chosen.used():
+        if (missing := frame.iloc[:, i].isna()).any() and (i != chosen.weight or options.weight):
+            problem = f"column {table.address(i)!r} has no value in row {missing.idxmax()!r}"
+            raise InputError(problem, *ASK_DROPPING)
     ends = frame.iloc[:, list(chosen.ends)]
     is_whole = [kind.kind in "iu" for kind in ends.dtypes]
     if sum(is_whole) == 1 and _shares_numerals(*(ends.iloc[:, i] for i in np.argsort(is_whole))):
-        ends = ends.astype(str)
+        ends = ends.astype(str).where(ends.notna())
     codes, found = pandas.factorize(
         ends.to_numpy(None if len(set(ends.dtypes)) == 1 else object).ravel()
     )
@@ -107,6 +105,8 @@ def parse_frame(frame: Any, job: Job) -> Parts:
     positions: Indices = np.ascontiguousarray(codes.reshape(-1, 2).T, np.int32)
     weights = None if chosen.weight is None else _weights(frame.iloc[:, chosen.weight], job)
     tags = {i: _tag(frame.iloc[:, i]) for i in (chosen.by, chosen.direction) if i is not None}
+    if options.drop_missing:
+        positions, weights, tags = complete_rows(positions, weights, tags, job)
     return to_parts(labels, positions, weights, tags, chosen, job)
 
 
@@ -124,9 +124,10 @@ def _weights(column: Any, job: Job) -> Floats | None:
     import pandas
 
     if "+" in column.iloc[:SAMPLE_ROWS].dropna().tolist() and job.options.weight is not None:
-        signs, codes = _tag(column)
-        return signs_as_weights(signs)[codes]
+        return signs_as_weights(*_tag(column))
     weights: Floats = pandas.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+    if job.options.weight is not None and (words := np.isnan(weights) & column.notna()).any():
+        raise ValueError(f"the weight {column[words].iloc[0]!r} is not a number")
     return None if job.options.weight is None and not np.isfinite(weights).all() else weights
 
 

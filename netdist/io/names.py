@@ -23,7 +23,7 @@ _ARCS = [
     ("exporter", "importer"), ("lender", "borrower"), ("winner", "loser"), ("cause", "effect"),
     ("upstream", "downstream"), ("predecessor", "successor"), ("supplier", "customer"),
     ("orig", "dest"), ("send", "receive"), ("infector", "infectee"), ("donor", "recipient"),
-    ("giver", "receiver"), ("actor", "recipient"), ("actor", "receiver"),
+    ("giver", "receiver"), ("actor", "recipient"), ("actor", "receiver"), ("o", "d"),
 ]  # fmt: skip
 _IN_COLUMN_ORDER = {"head", "predator", "resource"}
 """Authors differ on which way these run."""
@@ -37,7 +37,7 @@ _TWIN = re.compile(rf"((?:\w*{_THING}s?)|[vx])([1a0])")
 _NEXT = {"0": "1", "1": "2", "a": "b"}
 
 WEIGHT = re.compile(
-    r"(edge|link)?(weights?|w|wt|value|(combined)?score|strength|count|freq|frequency|n|corr"
+    r"(edge|link)?(weights?|w|wt|values?|(combined|interaction)?score|strength|count|freq|frequency|n|corr"
     r"|correlation|r|rho|confidence|sign|synapses|nbr|visits|trips|passengers"
     r"|similarity|gewicht|poids|peso)"
 )
@@ -46,10 +46,12 @@ GRAPH = re.compile(r"(graph|network|net)(id|name)?")
 TIME = re.compile(
     r"t|ts|(unix|date)?time(stamp|step|point|set)?|step|date|day|week|month|year|wave|period"
 )
+INSTANT = re.compile(r"(start|begin|end|stop)(time|date)|onset|terminus")
 GROUP = re.compile(r"(subject|participant|sample|condition|group|session|tissue|season)(id|name)?")
-INDEX = re.compile(r"|unnamed0|index|idx|(edge|row|s?u)?id|row|no|nr|key")
+INDEX = re.compile(r"|unnamed0|index|idx|(edge|link|row|s?u)?id|link|row|no|nr|key")
 NO_WEIGHT = re.compile(
-    r"(?!travel|total|contact).*time|.*(ids?|type|label|class|category|date|year|pvalue|pval|code|identifiers?)"
+    r"(?!.*(travel|total|contact|transfer|wait|trip|flight|mean|average)).*time"
+    r"|.*(ids?|type|label|class|category|date|year|pvalue|pval|code|identifiers?)"
     r"|.*(pubmed|taxon|organism|entrez|accession|interactor).*|p|q|fdr|key|doi|ref(erence)?|publication"
     r"|kind|cluster|community|module|chapter|colou?r"
 )
@@ -65,6 +67,7 @@ ANNOTATION = re.compile(r"abundance|num(bers?)?of\w+|indiv|frequencyofoccurr?enc
 MULTIPLEX_NAME = re.compile(r"multi[-_]?(plex|layer)", re.IGNORECASE)
 _NODE_TABLE = re.compile(
     r"((node|vertex)?id|node|index|number|code),(name|label)(,|$)|node(id)?,(type|group|class|x|degree\w*)\b"
+    r"|nodename,altname"
 )
 
 
@@ -131,8 +134,8 @@ def _named_ends(names: tuple[str, ...]) -> Ends | None:
 def _by_prefix(first: str, second: str) -> list[Ends]:
     """A table that starts with such as "origin_junction" and "destination_junction"."""
     for pair in (_EDGES[0], _EDGES[1], ("origin", "destination"), ("orig", "dest")):
-        thing = first.removeprefix(pair[0])
-        is_node = not (NO_WEIGHT.fullmatch(thing) or TIME.fullmatch(thing)) and len(thing) > 2
+        kind = (thing := first.removeprefix(pair[0])).removesuffix("id")
+        is_node = not (NO_WEIGHT.fullmatch(kind) or TIME.fullmatch(kind)) and len(kind) > 2
         if is_node and (first, second) == (pair[0] + thing, pair[1] + thing):
             return [Ends((0, 1), pair in _ARCS)]
     return []

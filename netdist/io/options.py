@@ -67,7 +67,7 @@ class ReadOptions:
     node_type : str, optional
         The node attribute that holds each node's category. A TU data set's node labels need none.
     drop_missing : bool, default False
-        Whether to leave out the nodes and the entries of a matrix that are missing.
+        Whether to leave out a matrix's missing nodes and entries, and a list's rows with a gap.
     count_repeats : bool, default False
         Whether each row adds to its edge, whichever way round it is listed: its weight, or 1.
     window : float, str or timedelta, optional

@@ -26,7 +26,7 @@ def read_columns(text, delimiter, ends, numbers=(0, 0), width=1, decimal="."):
     """Labels by first appearance, the rows' labels and their numbers, from pieces of 40 bytes."""
     rows = Splitter(text.encode(), delimiter, "#")
     layout = ends, (), *numbers, width, width, decimal, False
-    (words,), codes, values = rows.columns(*layout, take_turns, 40)
+    (words,), codes, values = rows.columns(*layout, take_turns, piece_bytes=40)
     words = list(map(str, words))
     return words, [[words[code] for code in row] for row in codes.T.tolist()], values
 
@@ -120,6 +120,6 @@ def test_labels_are_numbered_while_later_rows_are_split():
     splitter = Splitter("\n".join(map(",".join, rows)).encode(), ",", "")
     with Session(n_jobs=2):
         (words,), codes, _ = splitter.columns(
-            (0, 1), (), 0, 0, 2, 2, ".", False, run, 99, call_both
+            (0, 1), (), 0, 0, 2, 2, ".", False, run, False, call_both, 99
         )
     assert [[words[code] for code in row] for row in codes.T.tolist()] == rows

@@ -31,6 +31,11 @@ HALF = "0 2 3\n0 0 4\n0 0 0\n"
     ("text", "expected"),
     [
         ("citing,cited\na,b\nb,c\n", "a>b b>c"),
+        ("from#to#shape\na#b#LINE(1 2,3 4)\nb#c#LINE(3 4,5 6)\n", "a-b b-c"),
+        ("from_stop_id,to_stop_id,min_transfer_time\n2,16,29.9\n16,3,9\n", "2-16:29.9 16-3:9"),
+        ("A,B,C,D\n*,1,,1\n1,*,1,\n,1,*,\n1,,,*\n", "A-B A-D B-C"),
+        ("-1 1 0\n1 -1 1\n0 1 -1\n", "0-1 1-2"),
+        ("-1 -2 0\n-2 -1 1\n0 1 -1\n", "0-0:-1 0-1:-2 1-1:-1 1-2:1 2-2:-1"),
         ("Target gene\tTF\nb\ta\nc\tb\n", "a>b b>c"),
         ("regulator,target,source\na,b,db\nb,c,db\n", "a>b b>c"),
         ("source,target,start,end\na,b,2001-01-01,2002-01-01\n", "a-b"),
@@ -136,6 +141,13 @@ def test_a_table_proves_its_reading(read, read_many, text, expected):
     ("text", "options", "expected"),
     [
         (CONTACTS, ends(2, 3), "1-2 2-3 3-4"),
+        ("a 0\nb 1\nc 2\nd 3\ne 4\nf 0\n", ends(1, 2), "a-0 b-1 c-2 d-3 e-4 f-0"),
+        ("start_time,end_time,id\n0,9,1\n0,9,2\n", ends("start_time", "end_time"), "0-9"),
+        (
+            "id1,id2,event\n" + "".join(f"a,{'bc'[i % 2]},{i}\n" for i in range(2, 14)),
+            ends("id1", "id2", weight=None),
+            "a-b a-c",
+        ),
         (CONTACTS, {"format": "edgelist"}, "20-1:2 20-2:3 40-1:2 60-3:4"),
         ("frame,p,q\n" + CONTACTS.replace(" ", ","), ends("p", "q"), "1-2 2-3 3-4"),
         ("1 1 2\n1 2 3\n2 1 3\n2 3 4\n", ends(2, 3), "1-2 2-3 1-3 3-4"),
@@ -252,6 +264,13 @@ def test_a_signed_list_is_not_cut_into_layers(read_many):
             {"comments": ""},
             "1-2 #2-3 3-1",
         ),
+        (
+            "no,from,to,weight\nint,int,int,km\n1,5,6,2\n2,6,7,3\n3,7,5,4\n",
+            {},
+            "line 2 was skipped, as it seems to give the columns' units",
+            None,
+            None,
+        ),
         ("a\t-\nb\t-\na\tc\nc\tb\n", {}, "'-' is read as one node", None, None),
         ("#a b\nb c\n", {}, "line 1 was taken for a comment", {"comments": ""}, "#a-b b-c"),
         ("0,1\n5,6\n6,1\n", {}, "first row", {"header": True}, "5-6 6-1"),
@@ -310,7 +329,7 @@ def test_a_matrix_in_long_form_has_the_matrixs_diagonal(read):
 
 def test_signs_can_be_weights(read):
     text = "from,to,effect\na,b,+\nb,c,-\n"
-    assert read(text, weight="effect") == "a-b:1 b-c:-1"
+    assert read(text, weight="effect") == read(text.replace("effect", "sign")) == "a-b:1 b-c:-1"
     frame = pd.read_csv(io.StringIO(text))
     assert describe(nd.as_graph(frame, weight="effect")) == "a-b:1 b-c:-1"
     with pytest.raises(InputError, match="neither"):
@@ -365,6 +384,26 @@ def test_records_of_edges_in_json(read):
         '[{"source": "a", "target": "b", "weight": 2}, {"source": "b", "target": 7, "weight": 3}]'
     )
     assert read(text, "g.json") == "a-b:2 b-7:3"
+    flows = text.replace("source", "origin").replace("target", "destination")
+    assert read(flows, "g.json") == "a>b:2 b>7:3"
+    assert read(text.replace("source", "x"), "g.json", **ends("target", "x")) == "b-a:2 7-b:3"
+    with pytest.raises(ValueError, match="lacks 'origin' or 'destination'"):
+        read(flows.replace('"origin": "b",', ""), "g.json")
+
+
+def test_a_list_with_an_index_and_columns_of_text_is_no_matrix(read):
+    text = ",paper,title,word,n,year\n0,p,On,x,1,2001\n1,p,On,y,1,2001\n2,q,Of,x,1,2001\n"
+    with pytest.raises(InputError, match="which columns hold the nodes"):
+        read(text)
+    assert read(text, **ends("paper", "word")) == "p-x p-y q-x"
+
+
+def test_the_likeliest_columns_are_offered_first(read):
+    rows = [f"{u},{v},{ord(u)},{ord(v)},{i % 4}.5\n" for i, (u, v) in enumerate(["ab", "ac", "bc"])]
+    with pytest.raises(InputError, match="column 'km', 'x1', 'y2' are weights"):
+        read("from,to,x1,y2,km\n" + "".join(rows))
+    with pytest.raises(InputError, match="pass source_column='fish', target_column='worm' for"):
+        read("fish,worm,taxon,sea\na,x,x,s\na,y,y,s\nb,y,y 2,s\n")
 
 
 def test_a_multiline_adjacency_list_is_refused_by_name(tmp_path):

@@ -4,6 +4,7 @@ from typing import IO, Any, Self
 from netdist._utils.arrays import Counts, Floats, Indices
 
 MISSING: frozenset[str]
+CROSSES: frozenset[str]
 
 class LineError(ValueError):
     line: int
@@ -27,6 +28,7 @@ class Splitter:
         marks: str,
         matrix: bool,
         run: Callable[..., list[Any]],
-        piece_bytes: int = ...,
+        gaps: bool = False,
         call_both: Callable[..., None] | None = None,
+        piece_bytes: int = ...,
     ) -> tuple[list[Counts | list[str]], Indices, Floats]: ...

@@ -9,7 +9,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_WRITE
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.memoryview cimport PyMemoryView_FromMemory
-from libc.math cimport NAN, isfinite
+from libc.math cimport NAN, isfinite, isnan
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
@@ -106,7 +106,7 @@ cdef class Splitter(Arena):
 
     def columns(
         self, tuple ends, tuple tags, int64_t first, int64_t stop, int64_t least, int64_t most,
-        str marks, bint matrix, run, int64_t piece_bytes=1 << 18, call_both=None,
+        str marks, bint matrix, run, bint gaps=False, call_both=None, int64_t piece_bytes=1 << 18,
     ):
         """Read all further rows, which have ``least`` to ``most`` cells, and return three things.
 
@@ -115,11 +115,12 @@ cdef class Splitter(Arena):
         columns ``first`` to ``stop``, which only in a ``matrix`` may be not finite, or blank: a
         blank cell is -0.0, and a written zero 0.0. ``marks`` is the decimal mark, and then any
         that sets thousands apart. ``run`` drives a pass, and ``call_both`` may call two
-        functions on two threads.
+        functions on two threads. With ``gaps``, a list may have blank labels, and missing
+        numbers, which are NaN.
         """
         texts = np.array(ends + tags, np.int64)
         least = max(least, 1, 0 if matrix else stop, *[column + 1 for column in ends + tags])
-        layout = texts, first, least, most, marks, matrix
+        layout = texts, first, least, most, marks, matrix, gaps
         groups = [slice(len(ends)), *[slice(i, i + 1) for i in range(len(ends), len(texts))]]
         how = layout, groups, stop - first, run, call_both or _call_in_turn
         found = self.read_pieces(self.cut(piece_bytes, least), *how)
@@ -314,17 +315,17 @@ cdef class PieceReader(Worker):
     cdef int64_t first, least, most
     cdef str marks
     cdef char point
-    cdef bint matrix
+    cdef bint matrix, gaps
 
     def __init__(
         self, PieceReader lead, Splitter whole, int64_t[:, ::1] pieces, int64_t[:, ::1] tokens,
         double[:, ::1] numbers, dict faults, const int64_t[::1] texts, int64_t first,
-        int64_t least, int64_t most, str marks, bint matrix,
+        int64_t least, int64_t most, str marks, bint matrix, bint gaps,
     ):
         self.rows = Splitter(whole.data, *whole.marks)
         self.pieces, self.size, self.faults = pieces, len(pieces) - 1, faults
         self.tokens, self.numbers, self.texts, self.first = tokens, numbers, texts, first
-        self.least, self.most, self.matrix = least, most, matrix
+        self.least, self.most, self.matrix, self.gaps = least, most, matrix, gaps
         self.marks, self.point = marks, ord(marks[0])
 
     cdef void work(self, int64_t start, int64_t stop) noexcept nogil:
@@ -384,7 +385,7 @@ cdef class PieceReader(Worker):
         for i in range(self.texts.shape[0]):
             cell = self.rows.cells + self.texts[i]
             is_merged = self.matrix and i + 1 < self.texts.shape[0]  # an outer level may be blank
-            if not (cell.size or is_merged) or cell.size >> SIZE_BITS:
+            if not (cell.size or is_merged or self.gaps) or cell.size >> SIZE_BITS:
                 self.wrong_label(self.texts[i], cell.size)
             self.tokens[i, row] = to_token(cell[0], self.rows.start)
         for i in range(self.numbers.shape[1]):
@@ -413,10 +414,12 @@ cdef class PieceReader(Worker):
     cdef double rare_number(self, int64_t column) except? -1 with gil:
         text = decode(self.rows.cells[column])
         value = NAN if self.matrix and text in CROSSES else _spelled_number(text, self.marks)
+        if self.gaps and (not text or (value is not None and isnan(value))):
+            return NAN
         if value is None:
             self.rows.fail(f"{text[:40]!r} in column {column + 1} is not a number")
         if not (self.matrix or isfinite(value)):
-            self.rows.fail(f"the weight {text!r} is not a finite number")
+            self.rows.fail(f"the weight {text!r} in column {column + 1} is not a finite number")
         return value
 
 

@@ -38,7 +38,7 @@ PARSERS: dict[str, Callable[[bytes, Job], Parts]] = {
 # These have no sure sign inside. A ".net" or ".mtx" without its sign is often a plain list.
 SUFFIXES = {".sif": "sif", ".adjlist": "adjlist", ".gml": "gml", ".metis": "metis"}
 SUFFIXES |= dict.fromkeys([".g6", ".s6", ".d6", ".graph6", ".sparse6"], "graph6")
-SUFFIXES |= {".lgl": "LGL", ".tgf": "TGF", ".col": "DIMACS", ".clq": "DIMACS"}
+SUFFIXES |= {".lgl": "LGL", ".tgf": "TGF", ".col": "DIMACS", ".clq": "DIMACS", ".tntp": "TNTP"}
 XML = re.compile(rb"\s*<(?:\?xml|!--|!DOCTYPE|graphml|gexf|graph\s|html)", re.IGNORECASE)
 SIGNS = re.compile(
     rb"\s*+(?P<mtx>%%?MatrixMarket)"
@@ -71,7 +71,7 @@ UNREAD = {
     "VNA": "NetDraw VNA",
     "TLP": "Tulip TLP",
     "OGB": "an OGB data set, whose graphs num-edge-list.csv sets apart",
-    **{name: name for name in ("LGL", "TGF", "DIMACS", "RDF", "GEDCOM")},
+    **{name: name for name in ("LGL", "TGF", "DIMACS", "RDF", "GEDCOM", "TNTP")},
 }
 UNREAD_BINARY = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file",

@@ -9,6 +9,7 @@ from typing import Any
 from netdist._utils.errors import InputError
 from netdist.io.errors import RowError
 from netdist.io.formats.records import Attributes, Records, to_parts
+from netdist.io.names import named_ends
 from netdist.io.parsed import Job, Parts
 
 _ENDS = ("source", "target", "from", "to")
@@ -26,8 +27,8 @@ def read_json(data: bytes, job: Job) -> Parts:
     first = whole[0] if isinstance(whole, list) and whole else None
     if isinstance(first, dict) and "data" in first and not _is_graph(first):
         whole = {"elements": whole}
-    elif _lists_edges(whole):  # pandas' records
-        whole = {"edges": whole}
+    elif isinstance(first, dict) and not _is_graph(first) and (ends := _find_ends(first, job)):
+        whole = _from_rows(whole, *ends)
     elif isinstance(whole, dict) and isinstance(whole.get("graphs"), list):  # JSON Graph Format
         whole = whole["graphs"]
     if _is_graph(whole):
@@ -38,9 +39,30 @@ def read_json(data: bytes, job: Job) -> Parts:
     if not found:
         raise InputError(
             'it is JSON, but neither node-link data with "nodes" and "links" or "edges", nor '
-            'Cytoscape\'s with "elements"; save it as one of those, or as GraphML'
+            'Cytoscape\'s with "elements", nor records with "source" and "target"; '
+            "save it as one of those, or as GraphML"
         )
     return to_parts([_to_records(name, graph) for name, graph in found.items()], job)
+
+
+def _find_ends(row: dict[str, Any], job: Job) -> tuple[str, str, bool] | None:
+    """The keys of a record's two nodes, and whether they mean an arc."""
+    asked = [job.options.source_column, job.options.target_column]
+    keys = [key for key in asked if isinstance(key, str) and key in row]
+    ends = named_ends(keys if len(keys) == 2 else list(row))
+    if len(keys) < 2:
+        keys = [list(row)[i] for i in ends.columns] if ends else []
+    return (keys[0], keys[1], bool(ends and ends.directed)) if keys else None
+
+
+def _from_rows(rows: list[Any], source: str, target: str, directed: bool) -> dict[str, Any]:
+    """Node-link data from a record for each edge, as pandas writes them."""
+    edges = list(map(_attributes, rows))
+    for edge in edges:
+        if not {source, target} <= edge.keys():
+            raise ValueError(f"the record {str(edge)[:60]} lacks {source!r} or {target!r}")
+        edge["source"], edge["target"] = edge.pop(source), edge.pop(target)
+    return {"edges": edges, "directed": directed or None}
 
 
 def _is_graph(value: Any) -> bool:

@@ -33,7 +33,7 @@ _DOCUMENT = re.compile(
 )
 _DESCRIPTION = re.compile(
     r"sources|notes?|participants|subjects|meta(data)?|(node_?)?labels|groups|nodes|layers|classes"
-    r"|info|references",
+    r"|info|references?",
     re.IGNORECASE,
 )
 _ATTRIBUTES = re.compile(

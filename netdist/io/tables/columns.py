@@ -156,6 +156,7 @@ def _find_weight(chosen: Columns, table: Table, job: Job) -> int | None:
     found = [i for i in found if len(set(table.more_cells(i))) > 1 or len(table.rows) == 1]
     if options.weight is None or not found:
         return None
+    found.sort(key=lambda i: any(_describes(table, i, end) for end in chosen.ends))
     choices: list[Choice] = [
         ("to weigh edges by that column", ends | {"weight": table.address(i)}) for i in found[:3]
     ]
@@ -170,10 +171,18 @@ def _find_weight(chosen: Columns, table: Table, job: Job) -> int | None:
     raise ask(problem, choices, table.shown)
 
 
+def _describes(table: Table, column: int, end: int) -> bool:
+    """Whether each node has one value in this column, as it has one latitude."""
+    nodes = table.more_cells(end)
+    pairs = set(zip(nodes, table.more_cells(column), strict=True))
+    return len(pairs) == len(set(nodes)) < len(nodes)
+
+
 def _named_weights(table: Table) -> list[int]:
     found = [i for i in table.called(names.WEIGHT) if any(table.cells(i))]
     exact = [i for i in found if i in table.called(re.compile("weight"))]
-    return exact or [i for i in found if _is_measured(table, i)]
+    measured = exact or [i for i in found if _is_measured(table, i)]
+    return measured or [i for i in found if set(table.more_cells(i)) - {""} == {"+", "-"}]
 
 
 def _is_measured(table: Table, column: int) -> bool:
@@ -203,7 +212,8 @@ def _measures(chosen: Columns, table: Table, job: Job) -> list[int]:
 
 def _is_third_of_three(chosen: Columns, column: int, table: Table, job: Job) -> bool:
     if table.names or column < max(chosen.ends):
-        return table.width == 3 and column > max(chosen.ends)
+        is_last = table.width == 3 and column > max(chosen.ends)
+        return is_last and not _may_count_time(chosen, column, table)
     cells = table.cells(column)
     if values.holds_times(cells) or values.holds_identifiers(cells):
         return False

@@ -1,14 +1,13 @@
 """Read delimited text: an edge list, a table of several graphs, or an adjacency matrix."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from netdist._core.text.cells import LineError
 from netdist._utils.arrays import Floats, Indices
 from netdist._utils.errors import Option, Part
 from netdist.io.errors import RowError, extended, together
@@ -16,17 +15,23 @@ from netdist.io.names import is_node_table, is_series, named_ends
 from netdist.io.parsed import Edges, Job, Numbered, Parts
 from netdist.io.tables import conventions, doubts
 from netdist.io.tables.columns import Columns, choose_columns
-from netdist.io.tables.header import check_first_edge, find_header
+from netdist.io.tables.header import check_first_edge, find_header, without_units
 from netdist.io.tables.layout import WIDEST_LIST
 from netdist.io.tables.marks import find_marks
 from netdist.io.tables.matrices import read_matrix
 from netdist.io.tables.matrix_proofs import matrix_layout
 from netdist.io.tables.sample import Row, Sample, column, usual_width
 from netdist.io.tables.shapes import ask_node_table
-from netdist.io.tables.split import to_parts
+from netdist.io.tables.split import ASK_DROPPING, Tag, complete_rows, to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
 from netdist.io.tables.titles import take_sample
-from netdist.io.tables.values import is_fraction, is_index, is_number, signs_as_weights
+from netdist.io.tables.values import (
+    are_distinct,
+    is_fraction,
+    is_index,
+    is_number,
+    signs_as_weights,
+)
 
 _CYTOSCAPE_NAME = re.compile(r"(.+?) \([^()]*\) (.+)")
 
@@ -50,7 +55,7 @@ def read_table(data: bytes, job: Job, delimiter: str | None = None) -> Parts:
             raise extended(error, *advice) from None
         # A list with tabs may have had rows added by hand, with spaces.
         is_tabbed = sample.delimiter == "\t" and not options.delimiter
-        if isinstance(error, LineError) and is_tabbed and b"\t\t" not in data:
+        if hasattr(error, "line") and is_tabbed and b"\t\t" not in data:
             with suppress(ValueError):
                 if (by_blanks := take_sample(sample.data, job, " ")).rows == sample.rows:
                     return _read_matrix_or_list(by_blanks, job)
@@ -64,7 +69,8 @@ def _other_reading(sample: Sample) -> tuple[Part, ...]:
         return "; if the rows that were taken for comments are edges, pass ", Option("comments", "")
     if named_ends(rows[0]) or any(map(is_fraction, rows[-1])):
         return ()
-    if len(set(map(len, rows))) > 2 and all(map(all, rows)):
+    is_ragged = len(set(map(len, rows))) > 2 and all(map(all, rows))
+    if is_ragged and are_distinct(column(sample.rows, 0)):
         has_header = len(rows[0]) > 2 and is_series(rows[0][1:]) and not is_number(rows[0][1])
         options = {"format": "adjlist"} | ({"header": True} if has_header else {})
         return "; if each row lists a node's neighbours, pass ", *together(options)
@@ -88,6 +94,7 @@ def _read_matrix_or_list(sample: Sample, job: Job) -> Parts:
 
 def _read_list(sample: Sample, job: Job) -> Parts:
     header, body = find_header(sample, job)
+    body = without_units(body, job) if header else body
     table = _as_table(sample, header, body, job)
     header, width = table.names, sample.margin + table.width
     _check_brackets(body[0], sample.margin)
@@ -99,8 +106,19 @@ def _read_list(sample: Sample, job: Job) -> Parts:
         job.report.format = f"table by {header[chosen.by]!r}" if header else "multiplex"
 
     tags = tuple(i for i in (chosen.by, chosen.direction) if i is not None)
-    words, codes, weights = _read_columns(sample, body, chosen, tags, header, width, job)
+    read = partial(_read_columns, sample, body, chosen, tags, header, width, job)
+    try:
+        words, codes, weights = read(job.options.drop_missing)
+    except ValueError as error:
+        if _reads_with_gaps(read):
+            raise extended(error, *ASK_DROPPING) from None
+        raise
     labels, ends = words[0], codes[: len(chosen.ends)]
+    columns = dict(zip(tags, zip(words[1:], codes[len(chosen.ends) :], strict=True), strict=True))
+    if job.options.drop_missing:
+        labels, ends = _without_blank(labels, ends)
+        columns = {i: _without_blank(*tag) for i, tag in columns.items()}
+        ends, weights, columns = complete_rows(ends, weights, columns, job)
     if not ends.size:
         raise ValueError("its columns of nodes are empty")
     if len(ends) == 1:
@@ -113,7 +131,6 @@ def _read_list(sample: Sample, job: Job) -> Parts:
     if weights is not None and (header is None or not weights.any()):
         doubts.check_zeros(weights, table.ends_options(chosen.ends), job)
 
-    columns = dict(zip(tags, zip(words[1:], codes[len(chosen.ends) :], strict=True), strict=True))
     parts = to_parts(labels, ends, weights, columns, chosen, job)
     if job.options.format is None and isinstance(edges := parts.get(""), Edges):
         conventions.apply_snap(sample, edges, job)
@@ -154,6 +171,7 @@ def _read_columns(
     header: list[str] | None,
     width: int,
     job: Job,
+    gaps: bool,
 ) -> tuple[list[Sequence[str]], Indices, Floats | None]:
     # A row may stop short only of columns that are not read, if it is sure which those are.
     least = most = width
@@ -162,13 +180,13 @@ def _read_columns(
     elif job.options.source_column is not None and len({row.width for row in body}) > 2:
         least, most = max(chosen.used()) + 1, len(sample.data)
     numbers = [] if chosen.weight is None else column(body, chosen.weight)
-    read = partial(sample.read_list, body[0], chosen.ends, least=least, most=most)
+    read = partial(sample.read_list, body[0], chosen.ends, least=least, most=most, gaps=gaps)
     if chosen.weight is None:
         return read(None, tags=tags)
     try:
         if "+" in numbers:
             words, codes, _ = read(None, tags=(*tags, chosen.weight))
-            return words[:-1], codes[:-1], signs_as_weights(words[-1])[codes[-1]]
+            return words[:-1], codes[:-1], signs_as_weights(words[-1], codes[-1])
         marks = find_marks(numbers, sample, job.options.decimal)
         return read(chosen.weight, marks=marks, tags=tags)
     except ValueError as error:
@@ -176,6 +194,21 @@ def _read_columns(
         if job.options.weight is None:  # they were read only for their zeros, and may be anything
             return unweighted
         raise extended(error, "; to ignore the weights, pass ", Option("weight", None)) from None
+
+
+def _reads_with_gaps(read: Callable[[bool], object]) -> bool:
+    try:
+        return bool(read(True))
+    except ValueError:
+        return False
+
+
+def _without_blank(words: Sequence[str], codes: Indices) -> Tag:
+    """A blank cell gets the code -1."""
+    if "" not in words:
+        return words, codes
+    blank = words.index("")
+    return tuple(filter(None, words)), np.where(codes == blank, -1, codes - (codes > blank))
 
 
 def _split_cytoscape_names(names: Sequence[str], codes: Indices) -> tuple[Sequence[str], Indices]:

@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 
 from netdist._core.text.cells import Splitter
 from netdist.io.names import named_ends
 from netdist.io.tables.sample import SAMPLE_ROWS, Row, column, usual_width
 from netdist.io.tables.values import COMMA_DECIMAL, is_number, overlap
+
+UNUSUAL_MARKS = "#~^!@$&"
 
 
 def split_first_rows(
@@ -16,9 +19,15 @@ def split_first_rows(
     """The delimiter, which is found unless it is given, and the first rows."""
     if delimiter is None and (declared := re.match(rb'"?sep=([,;|\t])"?\s', data)):  # Excel's
         delimiter = declared[1].decode()
-    if delimiter is None:
-        return _find_delimiter(data, comments, suffix)
-    return delimiter, _first_rows(data, delimiter, comments)
+    if delimiter is not None:
+        return delimiter, _first_rows(data, delimiter, comments)
+    delimiter, rows = _find_delimiter(data, comments, suffix)
+    if len(rows) > 1 and rows[0].width == 1:  # a title, unless an unusual mark splits all alike
+        for mark in filter(rows[0].cells[0].count, UNUSUAL_MARKS):
+            with suppress(ValueError):
+                if _evenness(other := _first_rows(data, mark, comments)) == 1 < other[0].width - 1:
+                    return mark, other
+    return delimiter, rows
 
 
 def _first_rows(data: bytes, delimiter: str, comments: str) -> list[Row]:

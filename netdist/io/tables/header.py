@@ -33,6 +33,22 @@ def find_header(sample: Sample, job: Job) -> tuple[list[str] | None, list[Row]]:
     return (top.cells, below) if options.header else (None, sample.rows)
 
 
+def without_units(body: list[Row], job: Job) -> list[Row]:
+    """The rows under a header, less one that gives the units or types of the columns."""
+    if not _gives_units(body):
+        return body
+    job.doubt(f"line {body[0].line} was skipped, as it seems to give the columns' units or types")
+    return body[1:]
+
+
+def _gives_units(rows: list[Row]) -> bool:
+    """Whether the first row has no number, but has words above two columns of numbers."""
+    if len(rows) < 4 or len(cells := rows[0].cells) < 3 or any(map(is_number, cells)):
+        return False
+    words = [i for i, cell in enumerate(cells) if not is_value(cell)]
+    return sum(all(map(is_number, column(rows[1:], i))) for i in words) > 1
+
+
 def _is_header(sample: Sample, top: Row, below: list[Row]) -> bool:
     cells = top.cells[sample.margin :]
     if below and not cells[0] and len(cells) > 2 and all(column(below, sample.margin)):
@@ -47,6 +63,8 @@ def _is_header(sample: Sample, top: Row, below: list[Row]) -> bool:
         return not any(is_number(row.cell(sample.margin + i)) for row in below for i in (0, 1))
     if any(map(is_number, cells)):
         return False
+    if _gives_units(below):
+        return True
     numeric = [
         bool(set(values := column(below, i)) - {"", "-"})
         and (all(map(is_value, values)) or holds_times(values))

@@ -7,12 +7,14 @@ from itertools import accumulate, combinations, pairwise, product
 
 import numpy as np
 
+from netdist._core.text.cells import CROSSES
 from netdist._utils.arrays import Floats
 from netdist.graph.adjacency.margins import MARGIN
 from netdist.io import names
 from netdist.io.parsed import Job
 from netdist.io.tables.sample import Row, Sample, column
 from netdist.io.tables.values import (
+    are_distinct,
     as_number,
     counts_up,
     holds_counts,
@@ -68,6 +70,11 @@ class MatrixLayout:
     @property
     def is_square(self) -> bool:
         return len(self.body) <= self.n == len(self.body) + self.sample.n_later_rows
+
+    def diagonal_mark(self, shift: int = 0) -> str | None:
+        """A sign such as "*" that fills the diagonal, or the line this many cells to its right."""
+        marks = {row.cell(self.first + shift + i) for i, row in enumerate(self.body)}
+        return marks.pop() if len(marks) == 1 < len(self.body) and marks <= CROSSES else None
 
     @property
     def is_hollow(self) -> bool:
@@ -145,7 +152,7 @@ def matching_levels(layout: MatrixLayout) -> MatrixLayout | None:
     """With the one level of each axis that names the nodes, or else with several of each."""
     heads, sides = layout.heads, layout.sides
     depth = min(len(heads), len(sides))
-    whole = [head for head in heads if depth == 1 or _are_distinct(["", *head[layout.first :]])]
+    whole = [head for head in heads if depth == 1 or are_distinct(["", *head[layout.first :]])]
     choices: list[tuple[list[list[str]], tuple[int, ...]]]
     choices = [([head], (side,)) for head, side in product(whole[::-1], sides[::-1])]
     choices += [(list(heads[-depth:]), some) for some in combinations(sides, depth)]
@@ -153,14 +160,10 @@ def matching_levels(layout: MatrixLayout) -> MatrixLayout | None:
     return next(filter(_labels_match, layouts), None)
 
 
-def _are_distinct(labels: list[str]) -> bool:
-    return len(set(labels)) == len(labels)
-
-
 def _labels_match(layout: MatrixLayout) -> bool:
     labels, columns = layout.labels, layout.names
     labels = list(filter(None, labels))  # the reader will name such a row
-    if not (labels and _are_distinct(labels)):
+    if not (labels and are_distinct(labels)):
         return False
     labels = [label for label in labels if not MARGIN.fullmatch(names.plain(label))] or labels
     is_among = set(map(names.loose, labels)) <= set(map(names.loose, columns))
@@ -194,7 +197,7 @@ def with_some_labels(sample: Sample, job: Job) -> MatrixLayout | None:
 def _is_numbered(layout: MatrixLayout, job: Job) -> bool:
     """Whether its row or column of labels, which are numbers like the rest, can only be that."""
     ids = layout.names or layout.labels
-    if not (holds_counts(ids) and _are_distinct(ids)):
+    if not (holds_counts(ids) and are_distinct(ids)):
         return False
     if job.options.bipartite:
         return len(ids) > WIDEST_LIST and counts_up(ids)

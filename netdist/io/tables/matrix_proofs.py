@@ -42,6 +42,8 @@ def matrix_layout(sample: Sample, job: Job) -> MatrixLayout | None:
         if matched := matching_levels(layout):
             return matched
         if len(layout.heads) > 1 and not (forced or options.bipartite):
+            if is_index(column(layout.body, sample.margin)):
+                return None  # a numbered list, with a row of units
             raise ask(
                 "it has two rows of labels, or more, and none matches its rows; delete any that "
                 "only gives types or units",
@@ -59,6 +61,8 @@ def _may_be_labels(layout: MatrixLayout) -> bool:
     labels, columns = layout.labels, layout.names
     if not layout.corner:
         return True
+    if layout.diagonal_mark(-1):
+        return False
     if all(map(is_number, labels)):
         is_id = is_index(labels) or names.plain(layout.corner).endswith("id")
         return is_id and not all(map(is_value, columns))
@@ -71,6 +75,8 @@ def _is_web(layout: MatrixLayout, job: Job) -> bool:
     cells = [cell.rstrip("*%") for cell in cells]  # the reader will name such a cell
     if not all(map(is_value, cells)) or not all(labels) or _names_ends(layout):
         return False
+    if len(layout.sides) > 1 and is_index(column(layout.body, layout.sides[0])):
+        return False  # a list with its index
     is_numbered = all(map(is_number, labels))
     if not layout.corner:  # a narrow table may be a list with its index
         return layout.n > 3 or not is_numbered or layout.is_adjacency
@@ -107,7 +113,7 @@ def _is_matrix(layout: MatrixLayout, job: Job) -> bool:
     n, body = layout.n, layout.body
     if n < 2 or (n <= WIDEST_LIST and len(body) > n + 1 and not job.options.bipartite):
         return False
-    cells = layout.cells(body[:5] + body[-1:])
+    cells = [cell for cell in layout.cells(body[:5] + body[-1:]) if cell != layout.diagonal_mark()]
     if not all(map(is_value, cells)) or (layout.heads and layout.sides):
         return False
     if _names_ends(layout):  # as "V1" and "V2" seem to among the regions of a brain

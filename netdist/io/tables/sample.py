@@ -95,11 +95,12 @@ class Sample:
         most: int,
         marks: str = ".",
         tags: tuple[int, ...] = (),
+        gaps: bool = False,
     ) -> tuple[list[Sequence[str]], Indices, Floats | None]:
         """What ``Splitter.columns`` gives for the rows from ``top`` on, with one weight or none."""
         span = (0, 0) if weight is None else (weight, weight + 1)
         words, codes, numbers = self.splitter(top).columns(
-            ends, tags, *span, least, most, marks, False, parallel.run, call_both=call_both
+            ends, tags, *span, least, most, marks, False, parallel.run, gaps, call_both
         )
         return list(map(as_labels, words)), codes, None if weight is None else numbers[:, 0]
 

@@ -11,6 +11,7 @@ from netdist.io.parsed import Job, is_count
 from netdist.io.tables.table import Table
 from netdist.io.tables.values import (
     MANY_ROWS,
+    are_distinct,
     counts_up,
     holds_counts,
     holds_fractions,
@@ -90,7 +91,7 @@ def _may_be_incidence(table: Table, job: Job) -> bool:
 def _may_be_web(table: Table, columns: list[int]) -> bool:
     """Whether there is a row for each node, with its name and nothing but numbers about it."""
     first, *rest = map(table.more_cells, columns)
-    is_keyed = len(set(first)) == len(first) > 1 and not any(map(is_value, first))
+    is_keyed = len(first) > 1 and are_distinct(first) and not any(map(is_value, first))
     return is_keyed and not holds_times(first) and all(map(holds_numbers, rest))
 
 
@@ -238,10 +239,13 @@ def _sharing_labels(table: Table, columns: list[int]) -> list[Pair]:
 
 
 def _check_nodes(table: Table, ends: Pair) -> None:
-    """Refuse a column of measurements or of categories as nodes."""
-    if table.names and len(set(table.cells(ends[0]))) == len(table.rows) > _CHANCE_MATCHING:
+    """Refuse a column of times, measurements or categories as nodes."""
+    if set(ends) <= set(table.called(names.INSTANT)):
+        raise ask_node_table(table, ends)
+    if len(set(table.cells(ends[0]))) == len(table.rows) > _CHANCE_MATCHING:
         first, second = map(table.more_cells, ends)
-        if len(set(first)) == len(first) and not overlap(first, second):
+        is_lookup = table.width == 2 and holds_numbers(first) != holds_numbers(second)
+        if (table.names or is_lookup) and are_distinct(first) and not overlap(first, second):
             raise ask_node_table(table, ends)
     measures = [i for i in table.called(names.WEIGHT) if holds_numbers(table.cells(i))]
     for cells in [table.cells(i) for i in ends if i in measures or holds_fractions(table.cells(i))]:
@@ -268,6 +272,11 @@ def _doubt_two_kinds(table: Table, ends: Pair, job: Job) -> None:
         job.doubt("an id in both columns is taken for one node", *advice)
 
 
+def _name_one_thing(table: Table, pair: Pair) -> bool:
+    """Whether most rows have the same label in both columns, as under "species" and "taxon"."""
+    return 2 * _count_equal(*map(table.more_cells, pair)) > len(table.more_cells(pair[0]))
+
+
 def _ask_ends(table: Table, columns: list[int], weight: int | None) -> InputError:
     columns = columns[:12]
     words = [i for i in columns if not holds_numbers(table.cells(i))]
@@ -275,8 +284,9 @@ def _ask_ends(table: Table, columns: list[int], weight: int | None) -> InputErro
         words if len(words) > 1 else [i for i in columns if not holds_fractions(table.cells(i))]
     )
     variety = {i: len(set(table.cells(i))) for i in labels}  # there are more nodes than sites
-    likely = _sharing_labels(table, labels)
-    likely = likely or sorted(pairwise(labels), key=lambda x: -min(variety[x[0]], variety[x[1]]))
+    likely = [pair for pair in _sharing_labels(table, labels) if not _name_one_thing(table, pair)]
+    others = [pair for pair in pairwise(labels) if not _name_one_thing(table, pair)]
+    likely = likely or sorted(others, key=lambda x: -min(variety[x[0]], variety[x[1]]))
     if not table.names or _sharing_labels(table, columns[:2]):
         likely = list(dict.fromkeys([(columns[0], columns[1]), *likely]))
     choices: list[Choice] = [("for those two", table.ends_options(pair)) for pair in likely[:3]]

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from netdist._core.text.cells import MISSING
-from netdist._utils.arrays import Floats
+from netdist._utils.arrays import Floats, Indices
 from netdist.io.parsed import is_count
 
 MANY_ROWS = 10
@@ -20,6 +20,7 @@ _NUMBER = re.compile(
     r"[-+\u2212]?(?:(?:\d+(?:[.,]\d*|['\xa0\u202f]\d{3})*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)",
     re.I,
 )
+_SIGNS = {"+": 1.0, "-": -1.0, "": np.nan}
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T].*)?|\d\d?:\d\d(?::\d\d)?")
 
 
@@ -51,11 +52,15 @@ def as_number(cell: str) -> float:
         return float({"TRUE": 1, "FALSE": 0}.get(cell.upper(), "nan"))
 
 
-def signs_as_weights(words: Sequence[str]) -> Floats:
-    """Activation and repression, as regulatory networks write them."""
-    if others := set(words) - {"+", "-"}:
+def signs_as_weights(words: Sequence[str], codes: Indices) -> Floats:
+    """Activation and repression, as regulatory networks write them. A blank, or -1, gives NaN."""
+    if others := set(words) - _SIGNS.keys():
         raise ValueError(f"the sign {min(others)!r} is neither '+' nor '-'")
-    return np.array([1.0 if word == "+" else -1.0 for word in words])
+    return np.array([_SIGNS[word] for word in (*words, "")])[codes]
+
+
+def are_distinct(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells)
 
 
 def counts_up(cells: Sequence[str]) -> bool:
@@ -66,7 +71,7 @@ def counts_up(cells: Sequence[str]) -> bool:
 
 def is_index(cells: Sequence[str]) -> bool:
     """Whether these could be row numbers: whole, and ascending."""
-    return is_in_order(cells) and len(set(cells)) == len(cells)
+    return is_in_order(cells) and are_distinct(cells)
 
 
 def is_in_order(cells: Sequence[str]) -> bool:
