@@ -13,6 +13,8 @@ typedef int32_t nd_ints;
 typedef uint64_t nd_words;
 #endif
 
+#define ND_RUN_PARTS ((int)(16 * sizeof(int32_t) / sizeof(nd_ints)))
+
 /* GCC drops calls of a function that only prefetches, unless it seems to have an effect. */
 static inline void nd_prefetch_run(const void *run) {
 #if defined(__GNUC__) || defined(__clang__)
@@ -29,13 +31,12 @@ static inline void nd_add_line(void *to, const void *from) {
 }
 
 static inline void nd_add_run(uint32_t *to, const uint32_t *from) {
-    for (unsigned i = 0; i < 64 / sizeof(nd_ints); i++)
-        ((nd_ints *)to)[i] += ((const nd_ints *)from)[i];
+    for (int i = 0; i < ND_RUN_PARTS; i++) ((nd_ints *)to)[i] += ((const nd_ints *)from)[i];
 }
 
 static inline void nd_set_run(int32_t *to, int32_t value) {
     nd_ints zero = {0};
-    for (unsigned i = 0; i < 64 / sizeof(nd_ints); i++) ((nd_ints *)to)[i] = zero + value;
+    for (int i = 0; i < ND_RUN_PARTS; i++) ((nd_ints *)to)[i] = zero + value;
 }
 
 /* The place of the first number in a run that is at least `value`, or 16 if none is. */

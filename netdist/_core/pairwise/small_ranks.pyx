@@ -17,6 +17,10 @@ cdef extern from *:
     "ND_KERNEL(correlate_small)"
     const kernel_t* correlate_small
 
+cdef extern from "runs.h":
+    ctypedef int32_t part_t "nd_ints"
+    enum: PARTS "ND_RUN_PARTS"  # in a group
+
 cdef enum:
     LANES = 16  # columns in a group
     MOST = 200  # with so few nodes, no orbit count and no sum of products of ranks reaches 2^31
@@ -82,42 +86,54 @@ cdef class SmallCorrelator(Worker):
             self.values[n].lane[k] = not_one[k] != 0
 
     cdef inline void rank(self, int64_t n, int64_t group) noexcept nogil:
+        """A row's rank, doubled and centred, is the rows below it less the rows above it."""
         cdef const Group* values = self.values
         cdef Group* ranks = self.ranks + group * (MOST + 1)
-        cdef Group own, rank, squares
+        cdef int32_t rank[LANES]  # arrays stay in registers, where a Group would not
+        cdef int32_t squares[LANES]
         cdef int64_t i, j, k
-        memset(&squares, 0, sizeof(Group))
+        for k in range(LANES):
+            squares[k] = 0
         for i in range(n):
-            own = values[i]
-            memset(&rank, 0, sizeof(Group))
+            for k in range(LANES):
+                rank[k] = 0
             for j in range(n):
                 for k in range(LANES):
-                    rank.lane[k] += max(-1, min(own.lane[k] - values[j].lane[k], 1))
+                    rank[k] += max(-1, min(values[i].lane[k] - values[j].lane[k], 1))
             for k in range(LANES):
-                squares.lane[k] += rank.lane[k] * rank.lane[k]
-            ranks[i] = rank
+                ranks[i].lane[k] = rank[k]
+                squares[k] += rank[k] * rank[k]
         for k in range(LANES):
-            self.squares[group * LANES + k] = squares.lane[k]
+            self.squares[group * LANES + k] = squares[k]
 
     cdef inline void correlate(self, int64_t n, double* out) noexcept nogil:
-        cdef int64_t a, b, group, row, k, width = self.columns.shape[0]
+        cdef int64_t a, b, group, width = self.columns.shape[0]
         cdef const int32_t* products = <const int32_t*>self.products
         cdef const double* squares = self.squares
-        cdef const Group* own
-        cdef const Group* others
-        cdef Group sums
+        cdef const int32_t* own
         for a in range(width - 1):
-            own = self.ranks + a // LANES * (MOST + 1)
-            for group in range(a // LANES, self.n_groups):
-                others = self.ranks + group * (MOST + 1)
-                memset(&sums, 0, sizeof(Group))
-                for row in range(n):
-                    for k in range(LANES):
-                        sums.lane[k] += own[row].lane[a % LANES] * others[row].lane[k]
-                self.products[group] = sums
+            own = self.ranks[a // LANES * (MOST + 1)].lane + a % LANES
+            for group in range((a + 1) // LANES, self.n_groups):
+                _sum_products(own, self.ranks + group * (MOST + 1), n, self.products + group)
             for b in range(a + 1, width):
                 out[b - a - 1] = products[b] / sqrt(squares[a] * squares[b])
             out += width - a - 1
+
+
+cdef inline void _sum_products(
+    const int32_t* column, const Group* rows, int64_t n, Group* out
+) noexcept nogil:
+    """Of one column of a group with each column of another."""
+    cdef part_t sums[PARTS]
+    cdef int64_t row
+    cdef int k
+    for k in range(PARTS):
+        sums[k] = (<const part_t*>rows)[k] * column[0]
+    for row in range(1, n):
+        for k in range(PARTS):
+            sums[k] += (<const part_t*>(rows + row))[k] * column[row * LANES]
+    for k in range(PARTS):
+        (<part_t*>out)[k] = sums[k]
 
 
 cdef void _run "correlate_small_body"(void* worker, int64_t start, int64_t stop) noexcept nogil:
