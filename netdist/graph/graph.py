@@ -68,8 +68,8 @@ class Graph:
         types: tuple[Hashable, ...] | None = None,
     ) -> None:
         # The constructor trusts its arguments, and is for the package's own use.
-        if weights is not None and (not len(weights) or weights[0] == 1) and (weights == 1).all():
-            weights = None
+        if weights is not None and (not len(weights) or weights.item(0) == 1):
+            weights = None if (weights == 1).all() else weights
         self._labels = labels
         self._indptr, self._indices = _frozen(indptr), _frozen(indices)
         self._weights = None if weights is None else _frozen(weights)

@@ -28,8 +28,9 @@ class Placed(NamedTuple):
 
 def place(graphs: Sequence[Graph]) -> tuple[Sequence[Hashable], list[Placed]]:
     """All labels in order, and each graph among them. The graphs are in label order."""
-    labels = graphs[0].nodes
-    if all(graph.nodes == labels for graph in graphs):
+    given, labels = graphs[0]._labels, graphs[0].nodes
+    # Ranges, which matrices have for labels, compare at once.
+    if all(graph._labels == given or graph.nodes == labels for graph in graphs[1:]):
         ids = np.arange(len(labels), dtype=np.int32)
         return labels, [Placed(graph, ids) for graph in graphs]
     groups = [graph.nodes for graph in graphs]
