@@ -309,8 +309,11 @@ cdef inline Partner* _take(
 ) noexcept nogil:
     """Append b if it has enough wedges, and clear their count, so that it is taken only once."""
     cdef uint32_t w = common[b]
-    end.node, end.w, common[b] = b, w, 0
-    return end + (w >= enough)
+    common[b] = 0
+    if w < enough:  # as for most, in a sparse graph
+        return end
+    end.node, end.w = b, w
+    return end + 1
 
 
 cdef inline void _credit_centre(

@@ -18,7 +18,7 @@ from netdist._core.base.intrinsics cimport kernel_t, prefetch
 from netdist._core.orbits.census cimport Census, CycleTally, at_most_avx2, choose2
 from netdist._core.orbits.ranked cimport (
     AHEAD, CACHED_NODES, RUN, Rows, add_run, copy_heads, degree, fill_run, most_wedges,
-    prefetch_run,
+    prefetch_run, set_run,
 )
 from netdist._core.base.worker cimport Worker
 
@@ -160,7 +160,7 @@ cdef class PentagonCounter(Worker):
         cdef uint64_t across
         for x in range(high):
             own = wedges[x]
-            memset(&walks, 0, sizeof(ByRoot))
+            set_run(<int32_t*>walks.of, 0)
             for arc in range(rows.indptr[x], rows.higher[x]):
                 lower = rows.indices[arc]
                 other = wedges + lower
@@ -171,7 +171,8 @@ cdef class PentagonCounter(Worker):
                     for k in range(ROOTS):
                         across += <uint64_t>own.of[k] * other.of[k]
                     self.tallies[arc].closed_walks += across
-            block_walks[x] = walks
+            set_run(<int32_t*>block_walks[x].of, 0)
+            add_run(block_walks[x].of, walks.of)
 
     cdef inline int64_t number_ends(self, Rows rows, int64_t r) noexcept nogil:
         """List the wedges of r, sum them at their ends, and return how many ends they have."""
@@ -254,11 +255,14 @@ cdef class PentagonCounter(Worker):
             i = paid[k]
             x, w = self.nodes[i], self.ends[i].wedges
             closed = w * self.walks[i]
+            walks += closed
+            if w == 1:
+                self.tallies[x].closed_walks += closed
+                continue
             _add(
                 self.tallies + x, closed, choose2(w) * r_degree,
                 (w - 1) * self.ends[i].near_triangles, 0,
             )
-            walks += closed
             banners += choose2(w) * degree(rows, x)
             floors += (w - 1) * self.ends[i].far_triangles
         _add(self.tallies + r, walks // 2, banners, floors, 0)

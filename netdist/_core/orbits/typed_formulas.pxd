@@ -6,7 +6,6 @@
 # nodes' formulas, so several nodes share one Sums. Each adds its counts ``shift`` bits up.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
 
 from netdist._core.base.intrinsics cimport lowest_bit, prefetch
 from netdist._core.orbits.census cimport choose2
@@ -251,7 +250,7 @@ cdef inline void _move(
     cdef int i
     for i in range(count):
         _at(tables, counts, shape, first_code + i)[0] += values[i]
-    memset(values, 0, count * sizeof(uint64_t))
+        values[i] = 0  # a memset this short takes longer to start than to run
 
 
 cdef inline void _spread_trees(Sums* sums, const Tables* tables, count_t* counts) noexcept nogil:
@@ -263,11 +262,11 @@ cdef inline void _spread_trees(Sums* sums, const Tables* tables, count_t* counts
             _at(tables, counts, PATH_MIDDLE, 3 * wedge + i)[0] += (
                 sums.path_middles[i][wedge] - (sums.wedge_ends[wedge] if wedge // 3 == i else 0)
             )
+            sums.path_middles[i][wedge] = 0
         for j in range(i + 1):
             wedges = sums.wedge_middles[3 * i + j]
             _at(tables, counts, PATH_END, 9 * i + 3 * flip(i) + j)[0] -= wedges
             _at(tables, counts, PATH_END, 9 * j + 3 * flip(j) + i)[0] -= wedges
-    memset(sums.path_middles, 0, sizeof(sums.path_middles))
     _move(sums.path_ends, tables, counts, PATH_END, 0, 27)
     _move(sums.claw_leaves, tables, counts, CLAW_LEAF, 0, 27)
 
@@ -327,6 +326,7 @@ cdef inline void _spread_squares(
     cdef int i, j
     for i in range(9):
         _at(tables, counts, SQUARE, 10 * i)[0] += twice[10 * i] // 2
+        twice[10 * i] = 0
         for j in range(i):
             _at(tables, counts, SQUARE, 9 * i + j)[0] += (twice[9 * i + j] + twice[9 * j + i]) // 2
-    memset(twice, 0, 81 * sizeof(uint64_t))
+            twice[9 * i + j] = twice[9 * j + i] = 0
