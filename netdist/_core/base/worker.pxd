@@ -27,3 +27,8 @@ cdef class Worker(Arena):
     cdef void call_poll(self) noexcept
     cdef void halt_all(self) noexcept nogil
     cdef void out_of_memory(self) noexcept nogil
+
+
+cdef inline int at_most_avx2(int level) noexcept nogil:
+    """For a pass of short loops, whose AVX-512 copy is the slower, as measured on AMD EPYC."""
+    return min(level, 2)

@@ -155,11 +155,6 @@ cdef inline void describe_nodes(Census census, int64_t start, int64_t stop) noex
         census.nearby[v] = Nearby(degree(rows, v), paths, 0)
 
 
-cdef inline int at_most_avx2(int level) noexcept nogil:
-    """For a pass of short loops, whose AVX-512 copy is the slower, as measured on AMD EPYC."""
-    return min(level, 2)
-
-
 cdef inline uint64_t choose2(int64_t x) noexcept nogil:
     return <uint64_t>(x * (x - 1)) >> 1
 

@@ -12,10 +12,10 @@ from libc.string cimport memset
 
 from netdist._core.base.intrinsics cimport kernel_t, lowest_bit, popcount
 from netdist._core.orbits.census cimport (
-    Census, CliqueEdgeTally, CliqueTally, at_most_avx2, choose2, set_bit, words_for,
+    Census, CliqueEdgeTally, CliqueTally, choose2, set_bit, words_for,
 )
 from netdist._core.orbits.ranked cimport Rows, degree
-from netdist._core.base.worker cimport Worker
+from netdist._core.base.worker cimport Worker, at_most_avx2
 
 
 cdef extern from *:

@@ -15,12 +15,12 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from netdist._core.base.intrinsics cimport kernel_t, prefetch
-from netdist._core.orbits.census cimport Census, CycleTally, at_most_avx2, choose2
+from netdist._core.orbits.census cimport Census, CycleTally, choose2
 from netdist._core.orbits.ranked cimport (
     AHEAD, CACHED_NODES, RUN, Rows, add_run, copy_heads, degree, fill_run, most_wedges,
     prefetch_run, set_run,
 )
-from netdist._core.base.worker cimport Worker
+from netdist._core.base.worker cimport Worker, at_most_avx2
 
 
 cdef extern from *:

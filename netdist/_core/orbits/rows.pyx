@@ -10,8 +10,7 @@ from libc.math cimport floor
 from libc.stdint cimport UINT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from netdist._core.base.intrinsics cimport kernel_t
-from netdist._core.base.worker cimport Arena, Worker
-from netdist._core.orbits.census cimport at_most_avx2
+from netdist._core.base.worker cimport Arena, Worker, at_most_avx2
 
 import numpy as np
 
