@@ -1,7 +1,7 @@
 """A DataFrame with a row for each edge. Its columns get their roles as those of a file do."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,14 @@ from netdist._utils.errors import InputError
 from netdist.graph.adjacency import from_frame
 from netdist.io import names
 from netdist.io.parsed import Job, Parts
+from netdist.io.tables import gaps
 from netdist.io.tables.columns import choose_columns
 from netdist.io.tables.doubts import check_lookalikes
 from netdist.io.tables.layout import WIDEST_LIST, WIDEST_LONG_LIST
 from netdist.io.tables.sample import SAMPLE_ROWS
-from netdist.io.tables.split import ASK_DROPPING, Tag, complete_rows, to_parts
+from netdist.io.tables.split import to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
-from netdist.io.tables.values import signs_as_weights
+from netdist.io.tables.values import holds_signs, signs_as_weights
 
 
 def lists_edges(frame: Any) -> bool:
@@ -91,7 +92,7 @@ def parse_frame(frame: Any, job: Job) -> Parts:
     for i in () if options.drop_missing else chosen.used():
         if (missing := frame.iloc[:, i].isna()).any() and (i != chosen.weight or options.weight):
             problem = f"column {table.address(i)!r} has no value in row {missing.idxmax()!r}"
-            raise InputError(problem, *ASK_DROPPING)
+            raise InputError(problem, *gaps.ASK_DROPPING)
     ends = frame.iloc[:, list(chosen.ends)]
     is_whole = [kind.kind in "iu" for kind in ends.dtypes]
     if sum(is_whole) == 1 and _shares_numerals(*(ends.iloc[:, i] for i in np.argsort(is_whole))):
@@ -99,14 +100,17 @@ def parse_frame(frame: Any, job: Job) -> Parts:
     codes, found = pandas.factorize(
         ends.to_numpy(None if len(set(ends.dtypes)) == 1 else object).ravel()
     )
-    labels: tuple[Hashable, ...] = tuple(found.tolist())
-    if all(isinstance(label, str) for label in labels):
-        check_lookalikes(found.tolist(), job)
+    labels: Sequence[Any] = tuple(found.tolist())
     positions: Indices = np.ascontiguousarray(codes.reshape(-1, 2).T, np.int32)
     weights = None if chosen.weight is None else _weights(frame.iloc[:, chosen.weight], job)
     tags = {i: _tag(frame.iloc[:, i]) for i in (chosen.by, chosen.direction) if i is not None}
     if options.drop_missing:
-        positions, weights, tags = complete_rows(positions, weights, tags, job)
+        labels, positions = gaps.without_unknown_nodes(labels, positions, b"", job)
+        positions, weights, tags = gaps.complete_rows(positions, weights, tags, job)
+    if found.dtype.kind == "O":
+        gaps.check_unknown_nodes(labels, b"", job)
+    if all(isinstance(label, str) for label in labels):
+        check_lookalikes(labels, job)
     return to_parts(labels, positions, weights, tags, chosen, job)
 
 
@@ -123,15 +127,21 @@ def _as_text(frame: Any) -> list[list[str]]:
 def _weights(column: Any, job: Job) -> Floats | None:
     import pandas
 
-    if "+" in column.iloc[:SAMPLE_ROWS].dropna().tolist() and job.options.weight is not None:
+    if holds_signs(column.iloc[:SAMPLE_ROWS].dropna().tolist()) and job.options.weight is not None:
         return signs_as_weights(*_tag(column))
     weights: Floats = pandas.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-    if job.options.weight is not None and (words := np.isnan(weights) & column.notna()).any():
-        raise ValueError(f"the weight {column[words].iloc[0]!r} is not a number")
+    if column.dtype.kind == "O":  # to_numeric may round the last digit of text wrongly
+        weights = column.astype(object).where(~np.isnan(weights), np.nan).to_numpy(float)
+    if job.options.weight is not None:
+        for word in column[np.isnan(weights)].dropna().unique().tolist():
+            if str(word) not in gaps.GAP_MARKS:
+                raise ValueError(f"the weight {word!r} is not a number")
+            if not job.options.drop_missing:
+                raise InputError(f"{word!r} stands in place of a weight", *gaps.ASK_DROPPING)
     return None if job.options.weight is None and not np.isfinite(weights).all() else weights
 
 
-def _tag(column: Any) -> Tag:
+def _tag(column: Any) -> gaps.Tag:
     codes, found = column.factorize()
     if found.dtype.kind == "m":
         found = found.total_seconds()

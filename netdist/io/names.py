@@ -29,8 +29,8 @@ _IN_COLUMN_ORDER = {"head", "predator", "resource"}
 """Authors differ on which way these run."""
 _THING = (
     r"(?:node|vertex|vertice|gene|protein|interactor|actor|neuron|region|roi|species|user|author|person"
-    r"|character|item|entity|name|symbol|label|id|uniprot|entrez|var|level|col|column|index|idx"
-    r"|paper|patent|station|airport|country|city|zone|cell|account|identifier|case)"
+    r"|nodo|knoten|character|item|entity|name|symbol|label|id|uniprot|entrez|var|level|col|column"
+    r"|index|idx|paper|patent|station|airport|country|city|zone|cell|account|identifier|case)"
 )
 _AFFIX = re.compile(rf"^{_THING}+(?=.)|(?<=.){_THING}+$")
 _TWIN = re.compile(rf"((?:\w*{_THING}s?)|[vx])([1a0])")
@@ -41,6 +41,7 @@ WEIGHT = re.compile(
     r"|correlation|r|rho|confidence|sign|synapses|nbr|visits|trips|passengers"
     r"|similarity|gewicht|poids|peso)"
 )
+SIGN = re.compile(r"(edge|link)?sign")
 LAYER = re.compile(r"(from|to|source|target)?(layer|slice|snapshot)(id|name|from|to|[12])?")
 GRAPH = re.compile(r"(graph|network|net)(id|name)?")
 TIME = re.compile(

@@ -132,7 +132,8 @@ class ReadOptions:
             object.__setattr__(self, "delimiter", "\t")
         mark = self.delimiter
         if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '\0\r\n"'):
-            raise ValueError(f"delimiter must be one ASCII character, not {mark!r}")
+            advice = "; replace that with a tab in the file" * bool(mark.strip('\0\r\n"'))
+            raise ValueError(f"delimiter must be one ASCII character, not {mark!r}{advice}")
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', not {self.decimal!r}")
         object.__setattr__(self, "comments", self.comments or "")

@@ -387,7 +387,7 @@ def test_records_of_edges_in_json(read):
     flows = text.replace("source", "origin").replace("target", "destination")
     assert read(flows, "g.json") == "a>b:2 b>7:3"
     assert read(text.replace("source", "x"), "g.json", **ends("target", "x")) == "b-a:2 7-b:3"
-    with pytest.raises(ValueError, match="lacks 'origin' or 'destination'"):
+    with pytest.raises(ValueError, match="'origin' has no value in row 1"):
         read(flows.replace('"origin": "b",', ""), "g.json")
 
 

@@ -44,7 +44,7 @@ cdef enum:  # what is known of a piece
     STOP_ROW
 
 MISSING = frozenset(
-    ["NA", "N/A", "#N/A", "#NUM!", "#DIV/0!", "-", "\N{EN DASH}", "\N{EM DASH}"]
+    ["NA", "N/A", "#N/A", "#NUM!", "#DIV/0!", "NULL", "?", "-", "\N{EN DASH}", "\N{EM DASH}"]
 )
 CROSSES = frozenset(["x", "X", "*", ".", "--", "---", "/", "\\"])  # as diagonals are filled
 GROUPED = re.compile(r"[-+]?\d{1,3}([.,' \xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")

@@ -4,12 +4,14 @@ NetworkX's readers need to be told the dialect, and merge parallel edges unless 
 """
 
 import json
+import re
 from typing import Any
 
 from netdist._utils.errors import InputError
 from netdist.io.errors import RowError
 from netdist.io.formats.records import Attributes, Records, to_parts
-from netdist.io.names import named_ends
+from netdist.io.frames import parse_frame
+from netdist.io.names import WEIGHT, named_ends
 from netdist.io.parsed import Job, Parts
 
 _ENDS = ("source", "target", "from", "to")
@@ -17,18 +19,12 @@ _ENDS = ("source", "target", "from", "to")
 
 def read_json(data: bytes, job: Job) -> Parts:
     job.report.format = "JSON"
-    try:
-        # Numbers stay text, as in any other format, so that labels are as the file writes them.
-        whole = json.loads(data, parse_int=str, parse_float=str, parse_constant=str)
-    except json.JSONDecodeError as error:
-        raise RowError(error.lineno, f"the JSON is damaged or cut short: {error.msg}") from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply") from None
+    whole = _load(data, job)
     first = whole[0] if isinstance(whole, list) and whole else None
     if isinstance(first, dict) and "data" in first and not _is_graph(first):
         whole = {"elements": whole}
-    elif isinstance(first, dict) and not _is_graph(first) and (ends := _find_ends(first, job)):
-        whole = _from_rows(whole, *ends)
+    elif isinstance(first, dict) and not _is_graph(first) and _names_ends(first, job):
+        return _read_rows(whole, job)
     elif isinstance(whole, dict) and isinstance(whole.get("graphs"), list):  # JSON Graph Format
         whole = whole["graphs"]
     if _is_graph(whole):
@@ -45,24 +41,33 @@ def read_json(data: bytes, job: Job) -> Parts:
     return to_parts([_to_records(name, graph) for name, graph in found.items()], job)
 
 
-def _find_ends(row: dict[str, Any], job: Job) -> tuple[str, str, bool] | None:
-    """The keys of a record's two nodes, and whether they mean an arc."""
-    asked = [job.options.source_column, job.options.target_column]
-    keys = [key for key in asked if isinstance(key, str) and key in row]
-    ends = named_ends(keys if len(keys) == 2 else list(row))
-    if len(keys) < 2:
-        keys = [list(row)[i] for i in ends.columns] if ends else []
-    return (keys[0], keys[1], bool(ends and ends.directed)) if keys else None
+def _load(data: bytes, job: Job) -> Any:
+    # Numbers stay text, as in any other format, so that labels are as the file writes them.
+    if job.file.suffix in (".jsonl", ".ndjson"):
+        data = b"[%s]" % re.sub(rb"(?<=\})(?=\s*\n\s*\{)", b",", data)
+    try:
+        return json.loads(data, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        problem = f"the JSON is damaged or cut short: {error.msg}"
+        if error.msg == "Extra data":
+            problem = "more follows the JSON; if it has a record to a line, name the file .jsonl"
+        raise RowError(error.lineno, problem) from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply") from None
 
 
-def _from_rows(rows: list[Any], source: str, target: str, directed: bool) -> dict[str, Any]:
-    """Node-link data from a record for each edge, as pandas writes them."""
-    edges = list(map(_attributes, rows))
-    for edge in edges:
-        if not {source, target} <= edge.keys():
-            raise ValueError(f"the record {str(edge)[:60]} lacks {source!r} or {target!r}")
-        edge["source"], edge["target"] = edge.pop(source), edge.pop(target)
-    return {"edges": edges, "directed": directed or None}
+def _names_ends(row: dict[str, Any], job: Job) -> bool:
+    return job.options.source_column in row or named_ends(list(row)) is not None
+
+
+def _read_rows(rows: list[Any], job: Job) -> Parts:
+    """A record for each edge, as pandas writes them, is a table like any other."""
+    import pandas
+
+    frame = pandas.DataFrame(list(map(_attributes, rows)), dtype=object)
+    parts = parse_frame(frame.mask(frame.isin(["", "NaN"])), job)
+    job.report.format = "JSON"
+    return parts
 
 
 def _is_graph(value: Any) -> bool:
@@ -101,7 +106,9 @@ def _nodes_and_edges(graph: dict[str, Any]) -> tuple[list[Attributes], list[Attr
     elements = graph.get("elements", graph)
     if not isinstance(elements, dict):  # Cytoscape.js also takes one list of both
         both = list(map(_attributes, _as_list(elements)))
-        return [x for x in both if "source" not in x], [x for x in both if "source" in x]
+        elements = {"edges": [x for x in both if "source" in x]}
+        if listed := [x for x in both if "source" not in x]:
+            return listed, elements["edges"]
     nodes, edges = elements.get("nodes"), elements.get("links", elements.get("edges"))
     edges = list(map(_attributes, _as_list(edges)))
     if isinstance(nodes, dict):  # by id
@@ -125,7 +132,12 @@ def _attributes(record: Any) -> Attributes:
     record = record["data"] if isinstance(record.get("data"), dict) else record
     if isinstance(record.get("attributes"), dict):
         record = record["attributes"] | record
-    return {key: _as_text(value) for key, value in record.items() if value is not None}
+    # A weight of null is missing, where an edge without the key has the default weight.
+    return {
+        key: "" if value is None else _as_text(value)
+        for key, value in record.items()
+        if value is not None or WEIGHT.fullmatch(key.lower())
+    }
 
 
 def _as_text(value: Any) -> str:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from netdist._utils.errors import InputError, Option
+from netdist._utils.errors import InputError, Option, Part
 from netdist.io import names
 from netdist.io.errors import RowError
 from netdist.io.parsed import Edges, Job, Parts, part_names
+from netdist.io.tables.gaps import ASK_DROPPING, GAP_MARKS
 from netdist.io.tables.values import as_number
 
 Attributes = dict[str, str]
@@ -54,6 +55,11 @@ def _to_edges(graph: Records, job: Job) -> Edges:
     key = _weight_attribute(graph, job)
     ends, weights, is_arc = [], [], []
     for line, source, target, directed, attributes in graph.edges:
+        if job.options.weight and key is not None and attributes.get(key) in GAP_MARKS:
+            if job.options.drop_missing:
+                continue
+            problem = f"the edge from {source!r} to {target!r} has no number for its {key!r}"
+            raise _fault(line, problem, *ASK_DROPPING)
         for end in (source, target):
             if end not in place:
                 raise _fault(line, f"an edge ends at {end!r}, which is no node")
@@ -62,7 +68,9 @@ def _to_edges(graph: Records, job: Job) -> Edges:
         if key is not None:
             text = attributes.get(key, "1")
             # Weights that are not wanted only say which edges are absent, and may be anything.
-            weights.append(parse_weight(text, line) if job.options.weight else as_number(text) != 0)
+            weights.append(
+                parse_weight(text, line) if job.options.weight else as_number(text or "1") != 0
+            )
     pairs = np.reshape(ends, (-1, 2)).T
     edges = Edges.mixed(_labels(graph, job), pairs, weights or None, is_arc, bool(graph.directed))
     edges.directed = None if graph.directed is None else edges.directed
@@ -84,8 +92,8 @@ def _node_attribute(graph: Records, *keys: str) -> list[str | None]:
     return [attributes.get(key) for attributes in graph.nodes.values()]
 
 
-def _fault(line: int, problem: str) -> InputError:
-    return RowError(line, problem) if line else InputError(problem)
+def _fault(line: int, *parts: Part) -> InputError:
+    return RowError(line, *parts) if line else InputError(*parts)
 
 
 def parse_weight(text: str, line: int) -> float:
@@ -101,7 +109,9 @@ def _weight_attribute(graph: Records, job: Job) -> str | None:
     wanted = job.options.weight or "weight"
     if not graph.edges:
         return None
-    present = sorted({key for *_, attributes in graph.edges for key in attributes})
+    present = sorted(
+        {key for *_, attributes in graph.edges for key in attributes if attributes[key]}
+    )
     found = [key for key in present if key == wanted]
     for name in [str(wanted).lower(), "value"][: 1 + (wanted == "weight")]:
         found += [key for key in present if key.lower() == name]

@@ -47,6 +47,7 @@ _LABEL_FILE = re.compile(r"(.+)_(nodes|layers|layout|config)")
 _TU_FILE = re.compile(r"(.+)_(?:graph|node|edge)_(?:indicator|labels|attributes)")
 _KONECT_FILE = re.compile(r"(?:meta|ent|rel|README)\.([^.]+).*")
 _JSON_GRAPH = re.compile(rb'"(nodes|links|edges|elements)"\s*:\s*[\[{]')
+_JSON_KEY = re.compile(rb'"([^"]{1,60})"\s*:')
 _OUR_TABLE = re.compile(
     rb"graph_a,graph_b,|[a-z,]+,(orbit|graphlet)_0,|(graph,)?distance,0,1"
     rb"|(graph,)?node,(n|hd|cl|cn|cb)\d+,"
@@ -109,6 +110,16 @@ def konect_name(file: File) -> str | None:
     return file.name.removeprefix("out.") or None
 
 
+def _why_json_is_skipped(head: bytes) -> Verdict | None:
+    if _JSON_GRAPH.search(head):
+        return None
+    keys = [key.decode(errors="replace") for key in _JSON_KEY.findall(head.partition(b"}")[0])]
+    is_list = head.lstrip().startswith(b"[")
+    if (is_list or re.search(rb"\}\s*\{", head)) and named_ends(keys):
+        return None  # a record for each edge
+    return Verdict("JSON without nodes or edges", is_sure=not (is_list and keys))
+
+
 def why_skipped(file: File, neighbours: Neighbours) -> Verdict | None:
     """None if the file is to be read."""
     if file.name.startswith((".", "~$")) or file.name.endswith("~"):
@@ -119,8 +130,8 @@ def why_skipped(file: File, neighbours: Neighbours) -> Verdict | None:
         return Verdict(f"part of {owner}")
     if _OTHER_SUFFIX.fullmatch(file.suffix):
         return Verdict("no network, by its name")
-    if file.suffix == ".json":
-        return None if _JSON_GRAPH.search(file.head()) else Verdict("JSON without nodes or edges")
+    if file.suffix in (".json", ".jsonl", ".ndjson"):
+        return _why_json_is_skipped(file.head())
     describes = _is_named_as_description(file, neighbours)
     hints = _NODE_HINT.search(file.stem) or (
         file.suffix == ".txt" and file.stem in neighbours.networks

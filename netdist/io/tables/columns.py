@@ -69,6 +69,8 @@ def choose_columns(table: Table, job: Job) -> Columns:
 
     if chosen.weight is not None:
         job.report.weights = f"column {table.address(chosen.weight)!r}"
+        if options.weight == "weight":
+            _check_signs(chosen.weight, table, job)
     if chosen.directed:
         job.report.direction = "the header names arcs"
     elif chosen.direction is None and any(_holds_regulation(table.cells(i)) for i in table.free):
@@ -142,6 +144,10 @@ def _find_weight(chosen: Columns, table: Table, job: Job) -> int | None:
     """A column is a weight because of its name, or as the third of three."""
     options, ends = job.options, table.ends_options(chosen.ends)
     found = _named_weights(table)
+    if found and found == table.called(names.SIGN) and options.weight is not None:
+        # A sign must not displace the strength that stands beside it.
+        measures = _varying(_measures(chosen, table, job), table)
+        found = [i for i in measures if i not in found] + found
     is_proven = len(found) == 1
     if not found:
         found = _measures(chosen, table, job)
@@ -153,7 +159,7 @@ def _find_weight(chosen: Columns, table: Table, job: Job) -> int | None:
             job.doubt(problem, *together({"weight": None} | ends))
     if is_proven:
         return table.claim(found[0])[0]
-    found = [i for i in found if len(set(table.more_cells(i))) > 1 or len(table.rows) == 1]
+    found = _varying(found, table)
     if options.weight is None or not found:
         return None
     found.sort(key=lambda i: any(_describes(table, i, end) for end in chosen.ends))
@@ -171,6 +177,19 @@ def _find_weight(chosen: Columns, table: Table, job: Job) -> int | None:
     raise ask(problem, choices, table.shown)
 
 
+def _varying(columns: list[int], table: Table) -> list[int]:
+    return [i for i in columns if len(set(table.more_cells(i))) > 1 or len(table.rows) == 1]
+
+
+def _check_signs(weight: int, table: Table, job: Job) -> None:
+    """Weights that are all positive leave out what a column of signs says."""
+    for i in table.called(names.SIGN):
+        has_negative = any(cell.lower().startswith(("-", "neg")) for cell in table.more_cells(i))
+        if has_negative and not any(cell.startswith("-") for cell in table.more_cells(weight)):
+            problem = f"the weights lack the signs of column {table.address(i)!r}; multiply the two"
+            job.doubt(problem, ", or for signs alone pass ", Option("weight", table.address(i)))
+
+
 def _describes(table: Table, column: int, end: int) -> bool:
     """Whether each node has one value in this column, as it has one latitude."""
     nodes = table.more_cells(end)
@@ -182,7 +201,11 @@ def _named_weights(table: Table) -> list[int]:
     found = [i for i in table.called(names.WEIGHT) if any(table.cells(i))]
     exact = [i for i in found if i in table.called(re.compile("weight"))]
     measured = exact or [i for i in found if _is_measured(table, i)]
-    return measured or [i for i in found if set(table.more_cells(i)) - {""} == {"+", "-"}]
+    return measured or [i for i in found if _is_signed(table.more_cells(i))]
+
+
+def _is_signed(cells: list[str]) -> bool:
+    return {cell.lower() for cell in cells} - {""} in ({"+", "-"}, {"positive", "negative"})
 
 
 def _is_measured(table: Table, column: int) -> bool:

@@ -13,7 +13,7 @@ from netdist._utils.errors import Option, Part
 from netdist.io.errors import RowError, extended, together
 from netdist.io.names import is_node_table, is_series, named_ends
 from netdist.io.parsed import Edges, Job, Numbered, Parts
-from netdist.io.tables import conventions, doubts
+from netdist.io.tables import conventions, doubts, gaps
 from netdist.io.tables.columns import Columns, choose_columns
 from netdist.io.tables.header import check_first_edge, find_header, without_units
 from netdist.io.tables.layout import WIDEST_LIST
@@ -22,11 +22,12 @@ from netdist.io.tables.matrices import read_matrix
 from netdist.io.tables.matrix_proofs import matrix_layout
 from netdist.io.tables.sample import Row, Sample, column, usual_width
 from netdist.io.tables.shapes import ask_node_table
-from netdist.io.tables.split import ASK_DROPPING, Tag, complete_rows, to_parts
+from netdist.io.tables.split import to_parts
 from netdist.io.tables.table import EVIDENCE_ROWS, Table
 from netdist.io.tables.titles import take_sample
 from netdist.io.tables.values import (
     are_distinct,
+    holds_signs,
     is_fraction,
     is_index,
     is_number,
@@ -111,20 +112,21 @@ def _read_list(sample: Sample, job: Job) -> Parts:
         words, codes, weights = read(job.options.drop_missing)
     except ValueError as error:
         if _reads_with_gaps(read):
-            raise extended(error, *ASK_DROPPING) from None
+            raise extended(error, *gaps.ASK_DROPPING) from None
         raise
     labels, ends = words[0], codes[: len(chosen.ends)]
     columns = dict(zip(tags, zip(words[1:], codes[len(chosen.ends) :], strict=True), strict=True))
     if job.options.drop_missing:
-        labels, ends = _without_blank(labels, ends)
-        columns = {i: _without_blank(*tag) for i, tag in columns.items()}
-        ends, weights, columns = complete_rows(ends, weights, columns, job)
+        labels, ends = gaps.without_unknown_nodes(labels, ends, sample.data, job)
+        columns = {i: gaps.without_marks(*tag) for i, tag in columns.items()}
+        ends, weights, columns = gaps.complete_rows(ends, weights, columns, job)
     if not ends.size:
         raise ValueError("its columns of nodes are empty")
     if len(ends) == 1:
         labels, ends = _split_cytoscape_names(labels, ends[0])
     doubts.check_comments(sample, labels, width, sample.rows[0].offset if header else 0, job)
     if not isinstance(labels, Numbered):  # plain numbers have none of these faults
+        gaps.check_unknown_nodes(labels, sample.data, job)
         doubts.check_lookalikes(labels, job)
         if header is not None and len(chosen.ends) == 2:
             doubts.check_header_stands_once(sample, body[0], header, chosen.ends, labels)
@@ -171,7 +173,7 @@ def _read_columns(
     header: list[str] | None,
     width: int,
     job: Job,
-    gaps: bool,
+    with_gaps: bool,
 ) -> tuple[list[Sequence[str]], Indices, Floats | None]:
     # A row may stop short only of columns that are not read, if it is sure which those are.
     least = most = width
@@ -180,11 +182,11 @@ def _read_columns(
     elif job.options.source_column is not None and len({row.width for row in body}) > 2:
         least, most = max(chosen.used()) + 1, len(sample.data)
     numbers = [] if chosen.weight is None else column(body, chosen.weight)
-    read = partial(sample.read_list, body[0], chosen.ends, least=least, most=most, gaps=gaps)
+    read = partial(sample.read_list, body[0], chosen.ends, least=least, most=most, gaps=with_gaps)
     if chosen.weight is None:
         return read(None, tags=tags)
     try:
-        if "+" in numbers:
+        if holds_signs(numbers):
             words, codes, _ = read(None, tags=(*tags, chosen.weight))
             return words[:-1], codes[:-1], signs_as_weights(words[-1], codes[-1])
         marks = find_marks(numbers, sample, job.options.decimal)
@@ -201,14 +203,6 @@ def _reads_with_gaps(read: Callable[[bool], object]) -> bool:
         return bool(read(True))
     except ValueError:
         return False
-
-
-def _without_blank(words: Sequence[str], codes: Indices) -> Tag:
-    """A blank cell gets the code -1."""
-    if "" not in words:
-        return words, codes
-    blank = words.index("")
-    return tuple(filter(None, words)), np.where(codes == blank, -1, codes - (codes > blank))
 
 
 def _split_cytoscape_names(names: Sequence[str], codes: Indices) -> tuple[Sequence[str], Indices]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from netdist._core.text.cells import MISSING, Splitter
+from netdist._core.text.cells import Splitter
 from netdist._utils.arrays import Floats
 from netdist._utils.errors import Option
 from netdist.io import names
@@ -52,8 +52,6 @@ def _commented_rows(
 def check_lookalikes(labels: Sequence[str], job: Job) -> None:
     """Labels stay as typed, so a slip of the hand or of a spreadsheet makes a second node."""
     labels = labels[:MOST_LABELS_CHECKED]
-    for mark in sorted(MISSING.intersection(labels) - {"NA"})[:1]:  # NA is also a gene or a country
-        job.doubt(f"{mark!r} is read as one node; if it marks unknown ones, delete its rows")
     forms = list(map(names.loose, labels))
     forms = [m[1] if x.endswith("0") and (m := _WHOLE_FLOAT.fullmatch(x)) else x for x in forms]
     if len(set(forms)) == len(forms):

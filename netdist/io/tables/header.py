@@ -42,11 +42,17 @@ def without_units(body: list[Row], job: Job) -> list[Row]:
 
 
 def _gives_units(rows: list[Row]) -> bool:
-    """Whether the first row has no number, but has words above two columns of numbers."""
+    """Whether the first row has no number, and has words above columns of numbers.
+
+    Above one such column the word may be a faulty weight, unless the row names no two nodes.
+    """
     if len(rows) < 4 or len(cells := rows[0].cells) < 3 or any(map(is_number, cells)):
         return False
     words = [i for i, cell in enumerate(cells) if not is_value(cell)]
-    return sum(all(map(is_number, column(rows[1:], i))) for i in words) > 1
+    units = [i for i in words if all(map(is_number, column(rows[1:], i)))]
+    others = {cell for i, cell in enumerate(cells) if i not in units}
+    is_filler = len(others) == 1 and not any(others & set(row.cells) for row in rows[1:])
+    return len(units) + is_filler > 1
 
 
 def _is_header(sample: Sample, top: Row, below: list[Row]) -> bool:

@@ -42,8 +42,10 @@ def matrix_layout(sample: Sample, job: Job) -> MatrixLayout | None:
         if matched := matching_levels(layout):
             return matched
         if len(layout.heads) > 1 and not (forced or options.bipartite):
-            if is_index(column(layout.body, sample.margin)):
-                return None  # a numbered list, with a row of units
+            ends = names.named_ends(top.cells)
+            is_list = ends is not None and set(ends.columns) <= set(layout.sides)
+            if is_list or is_index(column(layout.body, sample.margin)):
+                return None  # a list with a row of units
             raise ask(
                 "it has two rows of labels, or more, and none matches its rows; delete any that "
                 "only gives types or units",

@@ -50,7 +50,7 @@ def find_ends(
         return table.claim(*table.free[:2]), by
     columns = _candidates(table, job)
     if len(columns) < 2:
-        choices: list[Choice] = [("if an unusual mark sets cells apart", {"delimiter": ...})]
+        choices: list[Choice] = [("if one unusual character sets cells apart", {"delimiter": ...})]
         error = ask("an edge needs two nodes, and its rows have one", choices, table.shown)
         is_names = all(row[-1].replace("_", "").isalnum() for row in table.rows)
         raise NodeTableError(*error.args) if is_names and len(table.rows) > 1 else error

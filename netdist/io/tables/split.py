@@ -7,31 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netdist._utils.arrays import Floats, Indices
-from netdist._utils.errors import Option
 from netdist.io.direction import ONE_WAY, check_one_way
 from netdist.io.errors import ask
 from netdist.io.parsed import Edges, Job, Parts, groups_of
 from netdist.io.tables import companions, times
 from netdist.io.tables.columns import Columns, arc_or_edge
+from netdist.io.tables.gaps import Tag
 
-ASK_DROPPING = "; to leave out the rows that lack a value, pass ", Option("drop_missing", True)
 MOST_INSTANTS = 12
 """More graphs than this, of about one edge each, are a stream of events and no collection."""
-Tag = tuple[Sequence[str], Indices]
-"""A column as its distinct words, and the position among them of each row's word."""
-
-
-def complete_rows(
-    ends: Indices, weights: Floats | None, tags: dict[int, Tag], job: Job
-) -> tuple[Indices, Floats | None, dict[int, Tag]]:
-    """Without the rows that have a code of -1, or a weight of NaN. Their nodes stay."""
-    kept = np.vstack([ends, *(codes for _, codes in tags.values())]).min(axis=0) >= 0
-    if weights is not None and job.options.weight is not None:
-        kept &= ~np.isnan(weights)
-    if not kept.all():
-        job.note(f"left out {np.count_nonzero(~kept):,} of its rows, which lack a value")
-    tags = {i: (words, codes[kept]) for i, (words, codes) in tags.items()}
-    return ends[:, kept], None if weights is None else weights[kept], tags
 
 
 def to_parts(

@@ -1,7 +1,7 @@
 """What a cell, or the first cells of a column, look like."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -20,7 +20,7 @@ _NUMBER = re.compile(
     r"[-+\u2212]?(?:(?:\d+(?:[.,]\d*|['\xa0\u202f]\d{3})*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)",
     re.I,
 )
-_SIGNS = {"+": 1.0, "-": -1.0, "": np.nan}
+_SIGNS = {"+": 1.0, "-": -1.0, "positive": 1.0, "negative": -1.0, "": np.nan}
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T].*)?|\d\d?:\d\d(?::\d\d)?")
 
 
@@ -52,11 +52,16 @@ def as_number(cell: str) -> float:
         return float({"TRUE": 1, "FALSE": 0}.get(cell.upper(), "nan"))
 
 
+def holds_signs(cells: Iterable[object]) -> bool:
+    """Whether any cell can only be a sign. A dash alone may mark a missing number."""
+    return any(cell != "-" and _SIGNS.get(str(cell).lower()) in (1, -1) for cell in cells)
+
+
 def signs_as_weights(words: Sequence[str], codes: Indices) -> Floats:
     """Activation and repression, as regulatory networks write them. A blank, or -1, gives NaN."""
-    if others := set(words) - _SIGNS.keys():
+    if others := {word for word in words if word.lower() not in _SIGNS}:
         raise ValueError(f"the sign {min(others)!r} is neither '+' nor '-'")
-    return np.array([_SIGNS[word] for word in (*words, "")])[codes]
+    return np.array([_SIGNS[word.lower()] for word in (*words, "")])[codes]
 
 
 def are_distinct(cells: Sequence[str]) -> bool:
