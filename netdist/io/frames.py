@@ -72,8 +72,8 @@ def parse_frame(frame: Any, job: Job) -> Parts:
     """Nodes keep their labels as they are, whatever their type."""
     import pandas
 
-    if not len(frame):
-        raise ValueError("it has no rows")
+    if frame.empty:
+        raise ValueError(f"it has no {'columns' if len(frame) else 'rows'}")
     if (options := job.options).format == "matrix":
         job.report.format = "adjacency matrix"
         how = {"loops": options.loops, "bipartite": options.bipartite}

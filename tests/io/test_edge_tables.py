@@ -86,3 +86,8 @@ def test_records_are_read_in_a_folder_and_settings_are_not(tmp_path):
         graphs = nd.read_collection(tmp_path)
     assert {name: describe(g) for name, g in graphs.items()} == {"a": "a-b", "b": "a-b b-c"}
     assert len(caught) == 1
+
+
+def test_a_frame_without_columns():
+    with pytest.raises(ValueError, match="it has no columns"):
+        nd.read(pd.DataFrame(index=range(3)))
