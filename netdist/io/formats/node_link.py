@@ -13,6 +13,7 @@ from netdist.io.formats.records import Attributes, Records, to_parts
 from netdist.io.frames import parse_frame
 from netdist.io.names import WEIGHT, named_ends
 from netdist.io.parsed import Job, Parts
+from netdist.io.sources.files import JSON_LINES
 
 _ENDS = ("source", "target", "from", "to")
 
@@ -42,10 +43,10 @@ def read_json(data: bytes, job: Job) -> Parts:
 
 
 def _load(data: bytes, job: Job) -> Any:
-    # Numbers stay text, as in any other format, so that labels are as the file writes them.
-    if job.file.suffix in (".jsonl", ".ndjson"):
+    if job.file.suffix in JSON_LINES:
         data = b"[%s]" % re.sub(rb"(?<=\})(?=\s*\n\s*\{)", b",", data)
     try:
+        # Numbers stay text, as in any other format, so that labels are as the file writes them.
         return json.loads(data, parse_int=str, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:
         problem = f"the JSON is damaged or cut short: {error.msg}"

@@ -23,6 +23,7 @@ COMPRESSORS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma"} | {
     b"BZh%d1AY&SY" % level: "bz2" for level in range(1, 10)
 }
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz")
+JSON_LINES = (".jsonl", ".ndjson")
 NAME = re.compile(r"(.+?)(\.[a-z][\w-]*)??(?:\.(?:gz|bz2|xz))?", re.IGNORECASE | re.DOTALL)
 _END_OF_FILE = b"\x1a"  # which Windows' copy command adds
 _WESTERN = "cp1252"

@@ -14,7 +14,7 @@ from netdist.io.names import (
     matching,
     named_ends,
 )
-from netdist.io.sources.files import ARCHIVES, File
+from netdist.io.sources.files import ARCHIVES, JSON_LINES, File
 
 NETWORK_SUFFIXES = frozenset([
     ".graphml", ".gexf", ".gml", ".net", ".paj", ".gw", ".sif", ".adjlist", ".edgelist", ".edges",
@@ -130,7 +130,7 @@ def why_skipped(file: File, neighbours: Neighbours) -> Verdict | None:
         return Verdict(f"part of {owner}")
     if _OTHER_SUFFIX.fullmatch(file.suffix):
         return Verdict("no network, by its name")
-    if file.suffix in (".json", ".jsonl", ".ndjson"):
+    if file.suffix in (".json", *JSON_LINES):
         return _why_json_is_skipped(file.head())
     describes = _is_named_as_description(file, neighbours)
     hints = _NODE_HINT.search(file.stem) or (

@@ -201,11 +201,7 @@ def _named_weights(table: Table) -> list[int]:
     found = [i for i in table.called(names.WEIGHT) if any(table.cells(i))]
     exact = [i for i in found if i in table.called(re.compile("weight"))]
     measured = exact or [i for i in found if _is_measured(table, i)]
-    return measured or [i for i in found if _is_signed(table.more_cells(i))]
-
-
-def _is_signed(cells: list[str]) -> bool:
-    return {cell.lower() for cell in cells} - {""} in ({"+", "-"}, {"positive", "negative"})
+    return measured or [i for i in found if values.holds_both_signs(table.more_cells(i))]
 
 
 def _is_measured(table: Table, column: int) -> bool:

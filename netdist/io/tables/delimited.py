@@ -117,7 +117,8 @@ def _read_list(sample: Sample, job: Job) -> Parts:
     labels, ends = words[0], codes[: len(chosen.ends)]
     columns = dict(zip(tags, zip(words[1:], codes[len(chosen.ends) :], strict=True), strict=True))
     if job.options.drop_missing:
-        labels, ends = gaps.without_unknown_nodes(labels, ends, sample.data, job)
+        if not isinstance(labels, Numbered):  # plain numbers, whose strings need not be made
+            labels, ends = gaps.without_unknown_nodes(labels, ends, sample.data, job)
         columns = {i: gaps.without_marks(*tag) for i, tag in columns.items()}
         ends, weights, columns = gaps.complete_rows(ends, weights, columns, job)
     if not ends.size:

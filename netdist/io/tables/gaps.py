@@ -42,6 +42,7 @@ def _is_no_name(mark: str, labels: Sequence[Hashable], data: bytes) -> bool:
 def without_unknown_nodes(
     labels: Sequence[Label], ends: Indices, data: bytes, job: Job
 ) -> tuple[Sequence[Label], Indices]:
+    """The other labels, and a code of -1 for each end that is a mark of a missing node."""
     for mark in sorted(ALSO_NAMES.intersection(labels)):
         if not _is_no_name(mark, labels, data):
             job.doubt(f"{mark!r} was taken for a missing node; if it is a name, rename it")

@@ -20,7 +20,8 @@ _NUMBER = re.compile(
     r"[-+\u2212]?(?:(?:\d+(?:[.,]\d*|['\xa0\u202f]\d{3})*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)",
     re.I,
 )
-_SIGNS = {"+": 1.0, "-": -1.0, "positive": 1.0, "negative": -1.0, "": np.nan}
+_SIGN_PAIRS = ({"+": 1.0, "-": -1.0}, {"positive": 1.0, "negative": -1.0})
+_SIGNS = {word: sign for pair in _SIGN_PAIRS for word, sign in pair.items()} | {"": np.nan}
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T].*)?|\d\d?:\d\d(?::\d\d)?")
 
 
@@ -55,6 +56,11 @@ def as_number(cell: str) -> float:
 def holds_signs(cells: Iterable[object]) -> bool:
     """Whether any cell can only be a sign. A dash alone may mark a missing number."""
     return any(cell != "-" and _SIGNS.get(str(cell).lower()) in (1, -1) for cell in cells)
+
+
+def holds_both_signs(cells: Iterable[str]) -> bool:
+    """Whether there are both signs here, in one spelling, and otherwise only blanks."""
+    return {cell.lower() for cell in cells if cell} in map(set, _SIGN_PAIRS)
 
 
 def signs_as_weights(words: Sequence[str], codes: Indices) -> Floats:
